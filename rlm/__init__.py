@@ -1,0 +1,30 @@
+"""R's `lm()` for Python: the same formulas and the same printout, byte for byte.
+
+Each subpackage lists its public names in its own `__all__`.
+"""
+
+from rlm import describe, design, io, linear, plots, printing, probability, stats, vectors
+from rlm.describe import *
+from rlm.design import *
+from rlm.errors import RError, RWarning
+from rlm.io import *
+from rlm.linear import *
+from rlm.plots import *
+from rlm.printing import *
+from rlm.probability import *
+from rlm.settings import options
+from rlm.stats import *
+from rlm.vectors import *
+
+__all__ = ["RError", "RWarning", "options"]
+__all__ += printing.__all__
+__all__ += vectors.__all__
+__all__ += probability.__all__
+__all__ += design.__all__
+__all__ += linear.__all__
+__all__ += describe.__all__
+__all__ += stats.__all__
+__all__ += plots.__all__
+__all__ += io.__all__
+# Users bind these two names themselves, so they stay `rlm.df` and `rlm.dt`.
+__all__ = [name for name in __all__ if name not in ("df", "dt")]

@@ -1,0 +1,64 @@
+"""rlm's error and warning, and the checks on arguments that every layer shares."""
+
+import difflib
+import os
+import sys
+import warnings
+from collections.abc import Iterable, Sequence
+from types import FrameType
+
+_PACKAGE = os.path.dirname(__file__) + os.sep
+
+
+class RError(ValueError):
+    """Bad input. The message starts with R's own words, and goes on to what to do."""
+
+
+class RWarning(UserWarning):
+    """A warning that R gives too."""
+
+
+def user_frame() -> tuple[FrameType, int]:
+    """The nearest frame outside rlm, and how many frames above our caller it is."""
+    frame, distance = sys._getframe(1), 0
+    while frame.f_back is not None and _is_ours(frame):
+        frame, distance = frame.f_back, distance + 1
+    return frame, distance
+
+
+def _is_ours(frame: FrameType) -> bool:
+    # Decorators such as np.errstate put a frame of their own between two of ours.
+    file = frame.f_code.co_filename
+    return file.startswith(_PACKAGE) or file.endswith(("_ufunc_config.py", "functools.py", "contextlib.py"))
+
+
+def warn(message: str) -> None:
+    """Give a warning that points at the user's line."""
+    warnings.warn(message, RWarning, stacklevel=user_frame()[1] + 1)
+
+
+def choose(value: object, choices: Sequence[str], argument: str = "arg") -> str:
+    """The choice that `value` names or abbreviates, like R's `match.arg`."""
+    if isinstance(value, str) and value:
+        if value in choices:
+            return value
+        matches = [choice for choice in choices if choice.startswith(value)]
+        if len(matches) == 1:
+            return matches[0]
+    listed = ", ".join(f"'{choice}'" for choice in choices)
+    named = "" if argument == "arg" else f" (got {argument}={value!r})"
+    raise RError(f"'arg' should be one of {listed}{named}")
+
+
+def did_you_mean(name: str, known: Iterable[object]) -> str:
+    """A sentence, with a leading full stop, that offers the nearest known name; or nothing."""
+    by_lower = {str(candidate).lower(): str(candidate) for candidate in known}
+    nearest = difflib.get_close_matches(name.lower()[:200], by_lower, n=1)
+    return f". Did you mean '{by_lower[nearest[0]]}'?" if nearest else ""
+
+
+def list_some(items: Iterable[object], limit: int = 5) -> str:
+    """The first few items for a message, and how many more there are."""
+    listed = list(items)
+    more = f" and {len(listed) - limit} more" if len(listed) > limit else ""
+    return ", ".join(str(item) for item in listed[:limit]) + more

@@ -1,0 +1,3 @@
+"""Checking answers against R's output."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""R expressions: parsing, deparsing and evaluating them, without eval."""
+
+__all__: list[str] = []

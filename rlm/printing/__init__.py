@@ -1,0 +1,3 @@
+"""R's text: numbers, vectors, matrices and tables, and the pandas objects that print it."""
+
+__all__: list[str] = []

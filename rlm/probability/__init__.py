@@ -1,0 +1,3 @@
+"""R's random stream, and the density, distribution and quantile functions."""
+
+__all__: list[str] = []

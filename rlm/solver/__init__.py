@@ -1,0 +1,3 @@
+"""Least squares on arrays alone. Knows nothing of formulas or pandas."""
+
+__all__: list[str] = []

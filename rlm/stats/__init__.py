@@ -1,0 +1,3 @@
+"""Hypothesis tests and time-series statistics on plain data."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""R's vectors and factors, and the functions on them that formulas and users share."""
+
+__all__: list[str] = []

@@ -1,0 +1,1 @@
+"""Scripts for maintainers that compare rlm with a live R."""
