@@ -1,0 +1,22 @@
+"""What every test and every example in a docstring or the manual starts from."""
+
+import os
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rlm
+
+os.environ.setdefault("MPLBACKEND", "Agg")
+
+
+@pytest.fixture(autouse=True)
+def fresh_state(doctest_namespace):
+    doctest_namespace.update({name: getattr(rlm, name) for name in rlm.__all__}, np=np, pd=pd, rlm=rlm)
+    saved = rlm.options()
+    yield
+    rlm.options(**saved)
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
