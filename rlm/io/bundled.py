@@ -29,18 +29,18 @@ def data(name: str | None = None) -> pd.DataFrame | list[str]:
     if not isinstance(name, str) or name not in index:
         hint = did_you_mean(str(name), index) or ". data() lists the bundled ones, and read_csv() reads files."
         raise RError(f"data set '{name}' not found{hint}")
-    types = {column: _dtype(kind) for column, kind in index[name]["columns"].items()}
-    known = {column: dtype for column, dtype in types.items() if dtype is not None}
-    frame = pd.read_csv(_FOLDER / f"{name}.csv", dtype={"row": str, **known}, float_precision="round_trip")
+    # Read as text, because older pandas parses some doubles a last bit off.
+    frame = pd.read_csv(_FOLDER / f"{name}.csv", dtype=str)
     if index[name]["row_names"]:
         frame = frame.set_index("row").rename_axis(None)
     else:
         frame.index = pd.RangeIndex(1, len(frame) + 1)
-    # pandas reads whole numbers with an NA as floats; R keeps them integers.
-    return frame.astype({column: "Int64" for column in types.keys() - known if frame[column].hasnans})
+    return frame.astype({column: _dtype(kind, frame[column]) for column, kind in index[name]["columns"].items()})
 
 
-def _dtype(kind: str | dict[str, Any]) -> Any:
+def _dtype(kind: str | dict[str, Any], cells: pd.Series) -> Any:
     if isinstance(kind, dict):
         return pd.CategoricalDtype(kind["levels"], kind["ordered"])
-    return float if kind == "double" else None
+    if kind == "integer":
+        return "Int64" if cells.hasnans else "int64"
+    return "float64"
