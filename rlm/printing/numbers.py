@@ -1,0 +1,101 @@
+"""Numbers as R writes them. Every number that rlm prints goes through here."""
+
+import numbers
+from collections.abc import Iterable
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from rlm.errors import RError
+from rlm.printing.digits import common_format
+from rlm.printing.missing import nonfinite_text
+from rlm.settings import settings
+
+EPSILON = 2.220446049250313e-16
+
+
+def checked_digits(digits: Any) -> int:
+    """A user's `digits` argument as a whole number; the option if it is None."""
+    if digits is None:
+        return settings.digits or 1
+    if not (type(digits) is int or isinstance(digits, numbers.Real)) or not 1 <= digits <= 22:
+        raise RError(f"invalid digits argument: give a number from 1 to 22, not {digits!r}")
+    return int(digits)
+
+
+def as_floats(values: Any) -> list[float]:
+    """A list as it is, and any other sequence of numbers as a list of Python floats."""
+    return values if type(values) is list else np.asarray(values, dtype=float).ravel().tolist()
+
+
+def format_numbers(
+    values: Any, digits: int | None = None, nsmall: int = 0, na: str = "NA", scipen: int | None = None
+) -> list[str]:
+    """Doubles in one notation, with common decimals and a common width, like R's `format(x)`."""
+    floats = as_floats(values)
+    width, conversion = common_format(floats, checked_digits(digits), nsmall, scipen)
+    # Adding zero turns -0 into 0.
+    if isfinite(sum(floats)):
+        pattern = f"%{width}{conversion}"
+        return [pattern % (value + 0.0) for value in floats]
+    words = {index: nonfinite_text(value, na) for index, value in enumerate(floats) if not isfinite(value)}
+    width = max([width, *map(len, words.values())])
+    pattern = f"%{width}{conversion}"
+    cells = [pattern % (value + 0.0) for value in floats]
+    for index, word in words.items():
+        cells[index] = word.rjust(width)
+    return cells
+
+
+def format_number(x: float, digits: int | None = None) -> str:
+    """One double, like R's `format(x)` and `cat(x)`."""
+    return format_numbers([float(x)], digits)[0]
+
+
+def number_as_text(x: float) -> str:
+    """A number as `as.character` and `paste` write it. Python's and NumPy's integers are R's integers."""
+    if isinstance(x, int | np.integer):
+        return str(int(x))
+    return format_number(x, 15).lstrip()
+
+
+def format_g(x: float, digits: int) -> str:
+    """R's `formatC(x, digits = digits)`, which pads to `digits + 1` characters."""
+    return (f"{x + 0.0:.{digits}g}" if isfinite(x) else nonfinite_text(x)).rjust(digits + 1)
+
+
+def format_pvalues(values: Any, digits: int, eps: float = EPSILON, na: str = "NA") -> list[str]:
+    """R's `format.pval`: ordinary and small p-values are formatted apart, and those under `eps` become `<eps`."""
+    floats = as_floats(values)
+    smallest_fixed = 1e-4 if digits > 1 else 1e-3
+    ordinary: list[int] = []
+    small: list[int] = []
+    vanishing: list[int] = []
+    for index, value in enumerate(floats):
+        if value == value:
+            (vanishing if value < eps else ordinary if value >= smallest_fixed else small).append(index)
+    cells, widest = [na] * len(floats), 0
+    for group in (ordinary, small):
+        if group:
+            for index, cell in zip(group, format_numbers([floats[i] for i in group], digits), strict=True):
+                cells[index] = cell
+            widest = max(widest, len(cell))
+    if vanishing:
+        bound = _bound_text(eps, max(1, digits - 2), widest)
+        for index in vanishing:
+            cells[index] = bound
+    return cells
+
+
+def _bound_text(eps: float, digits: int, room: int) -> str:
+    """`< 2.2e-16`, shortened towards the `room` that the other p-values take."""
+    if room and digits + 6 > room:
+        digits = max(1, room - 7)
+    return ("<" if digits == 1 and room <= 6 else "< ") + format_number(eps, digits)
+
+
+def format_percents(probs: Iterable[float], digits: int) -> list[str]:
+    """The column names of a confidence interval, such as `2.5 %`."""
+    percents = [100 * float(prob) for prob in probs]
+    return [f"{cell.lstrip()} %" for cell in format_numbers(percents, digits, scipen=100)]
