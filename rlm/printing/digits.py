@@ -45,7 +45,7 @@ def _figures(size: float, digits: int) -> tuple[int, int]:
     return len(figures) - 1 - places, len(figures.rstrip("0"))
 
 
-def _deciding(values: np.ndarray, digits: int) -> list[float]:
+def deciding_values(values: np.ndarray, digits: int) -> list[float]:
     """The few numbers of a long vector that decide its format: the extremes, and those with the most digits."""
     values = values[np.isfinite(values)]
     sizes = np.abs(values[values != 0])
@@ -68,7 +68,7 @@ def _deciding(values: np.ndarray, digits: int) -> list[float]:
 def common_format(values: Sequence[float], digits: int, nsmall: int = 0, scipen: int | None = None) -> tuple[int, str]:
     """The width and the conversion, such as `.2f` or `.3e`, that show every finite value to `digits` digits."""
     if len(values) > SHORT:
-        values = _deciding(np.array(values, dtype=float), digits)
+        values = deciding_values(np.array(values, dtype=float), digits)
     left = right = significant = negative = long_exponent = 0
     for value in values:
         size = abs(value)

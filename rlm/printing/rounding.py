@@ -17,7 +17,13 @@ _MAX_EXPONENT = 308
 
 
 def round_(x: Any, digits: float = 0) -> Any:
-    """Round to decimal places: to the nearer of the two doubles that stand for the candidates, else to the even one."""
+    """Round to decimal places. R: `round`.
+
+    Of the two candidates it takes the nearer as doubles, and the even one if they are equally near.
+
+    >>> round_([0.15, 0.25, 0.35], 1)
+    [0.1, 0.2, 0.3]
+    """
     places = math.floor(min(max(digits, -400), 400) + 0.5)
     if isinstance(x, float):
         return round_floats([float(x)], places)[0]

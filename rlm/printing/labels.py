@@ -1,0 +1,81 @@
+"""How the labels of a pandas object print: as they are, one higher, or not at all."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rlm.printing.cells import as_labels
+
+
+class Naming(NamedTuple):
+    """The integer labels in `origin` print `shift` higher; `hidden` labels are not names, and do not print.
+
+    It holds for any selection of those labels, and lapses when the user puts others in their place.
+    """
+
+    origin: pd.Index
+    shift: int = 0
+    hidden: bool = False
+
+    def covers(self, index: pd.Index) -> bool:
+        if index is self.origin:
+            return True
+        if index.names != self.origin.names or index.dtype != self.origin.dtype:
+            return False
+        return index.equals(self.origin) or bool((self.origin.unique().get_indexer(index) >= 0).all())
+
+    def labels(self, index: pd.Index) -> list[str] | None:
+        """Labels as they print."""
+        if self.hidden:
+            return None
+        return as_labels(index + self.shift if self.shift and _holds_integers(index) else index)
+
+
+def _holds_integers(index: pd.Index) -> bool:
+    return index.dtype.kind in "iu"
+
+
+def is_default_index(index: pd.Index) -> bool:
+    """Whether an index is pandas' own 0 to n-1, which stands for no row names."""
+    if not _holds_integers(index) or index.name is not None:
+        return False
+    if isinstance(index, pd.RangeIndex):
+        return len(index) == 0 or (index[0] == 0 and index[-1] == len(index) - 1)
+    return len(index) == 0 or (index[0] == 0 and np.array_equal(index, np.arange(len(index))))
+
+
+def row_naming(x: Any) -> Naming:
+    """How the row labels of any Series or frame print.
+
+    A plain Series has names only if they cannot be the row labels of a frame that it came from.
+    """
+    index = x.index
+    naming = x._look.rows if hasattr(type(x), "_look") else None
+    if naming is not None and naming.covers(index):
+        return Naming(index, naming.shift, naming.hidden)
+    is_column = x.ndim == 1 and index.name is None and (_holds_integers(index) or x.name is not None)
+    return Naming(index, int(is_default_index(index)), is_column and not hasattr(type(x), "_look"))
+
+
+def column_naming(x: Any) -> Naming:
+    """How the column labels of any frame print."""
+    naming = x._look.columns if hasattr(type(x), "_look") else None
+    if naming is not None and naming.covers(x.columns):
+        return Naming(x.columns, naming.shift, naming.hidden)
+    return Naming(x.columns)
+
+
+def row_labels(x: Any) -> list[str] | None:
+    """The row names of a Series or frame as they print; None if it has none."""
+    return row_naming(x).labels(x.index)
+
+
+def column_labels(x: Any) -> list[str] | None:
+    """The column names of a frame as they print; None if it has none."""
+    return column_naming(x).labels(x.columns)
+
+
+def label_shift_of(x: Any) -> int:
+    """1 if the integer row labels of a Series or frame print one higher than they are, and otherwise 0."""
+    return row_naming(x).shift
