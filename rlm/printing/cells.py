@@ -74,6 +74,8 @@ def as_atomic(x: Any) -> Atomic:
     if x.dtype == np.dtype("datetime64[D]"):
         return Atomic("Date", pd.DatetimeIndex(x))
     kind = {"f": "double", "i": "integer", "u": "integer", "b": "logical", "m": "difftime"}.get(x.dtype.kind)
+    if pd.api.types.is_string_dtype(x.dtype) and x.dtype != object:
+        kind = "character"
     if kind is None:
         x = x if isinstance(x.dtype, np.dtype | pd.DatetimeTZDtype) else np.asarray(x.astype(object))
         kind = _inferred_kind(x)

@@ -36,12 +36,13 @@ def significance_stars(pvalues: Sequence[float]) -> list[str]:
 
 def legend_text() -> str:
     """The lines that explain the stars."""
-    return _legend_text(settings.width, single_quoted("%s"))
+    return _legend_text(settings.width, single_quoted("%s"), settings.scipen)
 
 
 @lru_cache(maxsize=8)
-def _legend_text(width: int, quoting: str) -> str:
-    legend = "0" + "".join(f" {quoting % symbol} {bound}" for bound, symbol in _STARS)
+def _legend_text(width: int, quoting: str, scipen: int) -> str:
+    zero, *bounds = (format_numbers([bound], 1, scipen=scipen)[0] for bound in (0, *dict(_STARS)))
+    legend = zero + "".join(f" {quoting % symbol} {bound}" for bound, (_, symbol) in zip(bounds, _STARS, strict=True))
     pieces = [legend] if len(legend) <= width else [f"  {line}" for line in wrap_lines(legend, width - 2)]
     # R fills these lines by their bytes, of which a curly quote has three.
     room = width + 4 + max(len(piece.encode()) - len(piece) for piece in pieces)
@@ -87,8 +88,7 @@ def coefmat_text(
 
     starred = False
     if has_Pvalue and (P_values is None or P_values):
-        formatted = format_pvalues(pvalues, dig_tst, eps_Pvalue)
-        cells.append([c if p == p else nonfinite_text(p, na_print) for c, p in zip(formatted, pvalues, strict=True)])
+        cells.append(_with_missing(format_pvalues(pvalues, dig_tst, eps_Pvalue), pvalues, na_print))
         if settings.show_signif_stars if signif_stars is None else signif_stars:
             starred = any(pvalue < 0.1 for pvalue in pvalues)
     heads = None if column_names is None else list(column_names[: len(cells)])
@@ -124,27 +124,22 @@ def _number_cells(
     cells: list[list[str]] = [[] for _ in columns]
     if estimates:
         values = [value for j in estimates for value in columns[j]]
-        sizes = [abs(value) for value in values if value and math.isfinite(value)] or [1.0]
-        # R rounds the values alternately to the decimals that the smallest and the largest of them need.
-        for start, size in enumerate((min(sizes), max(sizes))):
-            values[start::2] = round_floats(values[start::2], max(1, digits - 1 - math.floor(math.log10(size))))
-        _share_format(cells, estimates, values, digits)
+        smallest = min([abs(value) for value in values if value and math.isfinite(value)], default=1.0)
+        places = max(1, digits - 1 - math.floor(math.log10(smallest)))
+        _share_format(cells, estimates, round_floats(values, places), digits)
     if tests:
         _share_format(cells, tests, round_floats([value for j in tests for value in columns[j]], dig_tst), digits)
-    vanished = []
     for j, column in enumerate(columns):
-        texts = cells[j] = cells[j] or format_numbers(column, digits)
-        for i, value in enumerate(column):
-            if value != value:
-                texts[i] = nonfinite_text(value, na_print)
-            elif -1 < value < 1 and value and not float(texts[i]):
-                vanished.append((j, i))
-    if vanished:
-        # A number that would print as zero, and is not, gets digits of its own.
-        texts = format_numbers([columns[j][i] for j, i in vanished], max(1, digits - 1))
-        for (j, i), text in zip(vanished, texts, strict=True):
-            cells[j][i] = text
+        cells[j] = _with_missing(cells[j] or format_numbers(column, digits), column, na_print)
     return cells
+
+
+def _with_missing(cells: list[str], values: list[float], na_print: str) -> list[str]:
+    if math.isfinite(sum(values)):
+        return cells
+    return [
+        cell if value == value else nonfinite_text(value, na_print) for cell, value in zip(cells, values, strict=True)
+    ]
 
 
 def _share_format(cells: list[list[str]], group: Sequence[int], values: list[float], digits: int) -> None:

@@ -110,7 +110,7 @@ def matrix_text(
     shown_rows, shown_columns = matrix_extent(rows, count, limit)
     labels = unnamed_rows(rows) if row_names is None else escape_all(list(row_names))
     heads = [f"[,{j + 1}]" for j in range(count)] if column_names is None else escape_all(list(column_names))
-    margin = widest(labels) if rows or row_names is not None else len("[1,]")
+    margin = widest(labels) if rows else len("[1,]")
     corner = above = ""
     if titles is not None:
         corner = titles[0]

@@ -3,6 +3,7 @@
 import math
 import numbers
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,10 +42,23 @@ def round_floats(values: Sequence[float], places: int) -> list[float]:
     ]
 
 
+@cache
+def _tens() -> np.ndarray:
+    """The powers of ten as R gets them, by repeated squaring. Beyond 1e22 their last bits show in a result."""
+    exponents, powers, square = np.arange(512), np.ones(512), 10.0
+    with np.errstate(over="ignore"):
+        for bit in range(9):
+            powers[exponents >> bit & 1 == 1] *= square
+            square *= square
+    return powers
+
+
+@cache
 def _power(exponent: int) -> float:
-    return 10.0**exponent if exponent >= 0 else 1 / 10.0**-exponent
+    return float(_tens()[exponent] if exponent >= 0 else 1 / _tens()[-exponent])
 
 
+@cache
 def _exact_from(places: int) -> float:
     """The magnitude from which `places` decimals are more than the 15 digits that a double holds."""
     return 2.0**52 if places == 0 else 2.0 ** min(math.floor((15 - places) * 3.321928094887362 - 0.5) + 1, 1023)
@@ -83,7 +97,7 @@ def _signif_array(values: np.ndarray, digits: int) -> np.ndarray:
         return values.copy()
     with np.errstate(all="ignore"):
         places = digits - 1 - np.floor(np.log10(np.abs(values)))
-        scale = 10.0 ** np.abs(places)
+        scale = _tens()[np.fmin(np.abs(places), 511).astype(int)]
         rounded = np.where(places > 0, np.rint(values * scale) / scale, np.rint(values / scale) * scale)
     # The scale overflows for the tiniest numbers, and so may the result for the largest.
     extreme = ~np.isfinite(rounded)

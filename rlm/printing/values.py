@@ -132,7 +132,7 @@ def atomic_text(vector: Atomic, naming: Naming | None, style: Style) -> str:
 def _levels_text(factor: Atomic) -> str:
     levels, between = escape_all(list(factor.levels)), " < " if factor.ordered else " "
     ends = itertools.accumulate(layout.display_width(level) + len(between) for level in levels)
-    fitting = max(sum(end <= settings.width - 10 for end in ends), 1)
+    fitting = max(sum(end <= settings.width - 16 for end in ends), 1)
     if fitting >= len(levels):
         return f"Levels: {between.join(levels)}\n"
     shown = [*levels[: fitting - 1], "...", levels[-1]] if fitting > 1 else [levels[0], "..."]
