@@ -43,7 +43,7 @@ def legend_text() -> str:
 def _legend_text(width: int, quoting: str, scipen: int) -> str:
     zero, *bounds = (format_numbers([bound], 1, scipen=scipen)[0] for bound in (0, *dict(_STARS)))
     legend = zero + "".join(f" {quoting % symbol} {bound}" for bound, (_, symbol) in zip(bounds, _STARS, strict=True))
-    pieces = [legend] if len(legend) <= width else [f"  {line}" for line in wrap_lines(legend, width - 2)]
+    pieces = [legend] if len(legend) <= width else [f"  {line}" for line in wrap_lines(legend, width - 4)]
     # R fills these lines by their bytes, of which a curly quote has three.
     room = width + 4 + max(len(piece.encode()) - len(piece) for piece in pieces)
     lines = ["---\nSignif. codes:  "]
@@ -127,6 +127,9 @@ def _number_cells(
         smallest = min([abs(value) for value in values if value and math.isfinite(value)], default=1.0)
         places = max(1, digits - 1 - math.floor(math.log10(smallest)))
         _share_format(cells, estimates, round_floats(values, places), digits)
+        if not any(map(math.isfinite, values)):
+            for j in estimates:
+                cells[j] = [""] * len(cells[j])
     if tests:
         _share_format(cells, tests, round_floats([value for j in tests for value in columns[j]], dig_tst), digits)
     for j, column in enumerate(columns):

@@ -15,18 +15,23 @@ from rlm.printing.rounding import SHORT
 from rlm.settings import settings
 
 _SMALLEST_SCALED = 1e-290
-_TENS = tuple(10.0**exponent for exponent in range(309))
+_TENS = tuple(float(f"1e{exponent}") for exponent in range(309))
 
 
 @cache
-def _long_tens() -> np.ndarray:
-    return np.longdouble(10) ** np.arange(309)
+def _long_scales() -> tuple[np.ndarray, np.ndarray]:
+    """What R multiplies and divides by for each shift from -308 to 308. Up to 1e27 its powers are mere doubles."""
+    places = np.arange(-308, 309)
+    near = np.abs(places) <= 27
+    doubles = np.array(_TENS)[np.abs(places)].astype(np.longdouble)
+    divisors = np.where(near, np.where(places < 0, doubles, 1), np.longdouble(10) ** -places)
+    return np.where(near & (places > 0), doubles, 1), divisors
 
 
 def _shifted(size: Any, places: Any) -> Any:
     """`size` times ten to the `places`, in long double; for one number or an array."""
-    tens = _long_tens()
-    return size * tens[places * (places > 0)] / tens[-places * (places < 0)]
+    factors, divisors = _long_scales()
+    return size * factors[places + 308] / divisors[places + 308]
 
 
 def _figures(size: float, digits: int) -> tuple[int, int]:

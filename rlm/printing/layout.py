@@ -170,4 +170,5 @@ def wrap_lines(text: str, width: float | None = None, indent: int = 0, exdent: i
 
 def wrap_text(text: str, width: float | None = None, indent: int = 0, exdent: int = 0, prefix: str = "") -> str:
     """The lines of `wrap_lines`, each after `prefix`."""
-    return "".join(f"{prefix}{line}\n" for line in wrap_lines(text, width, indent, exdent))
+    room = (0.9 * settings.width if width is None else width) - display_width(prefix)
+    return "".join(f"{prefix}{line}\n" for line in wrap_lines(text, room, indent, exdent))

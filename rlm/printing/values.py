@@ -132,7 +132,7 @@ def atomic_text(vector: Atomic, naming: Naming | None, style: Style) -> str:
 def _levels_text(factor: Atomic) -> str:
     levels, between = escape_all(list(factor.levels)), " < " if factor.ordered else " "
     ends = itertools.accumulate(layout.display_width(level) + len(between) for level in levels)
-    fitting = max(sum(end <= settings.width - 16 for end in ends), 1)
+    fitting = max(sum(end <= settings.width - 15 for end in ends), 1)
     if fitting >= len(levels):
         return f"Levels: {between.join(levels)}\n"
     shown = [*levels[: fitting - 1], "...", levels[-1]] if fitting > 1 else [levels[0], "..."]
@@ -200,7 +200,7 @@ def frame_text(data: pd.DataFrame, style: Style) -> str:
     columns = [_frame_cells(as_atomic(column), style) for _, column in data.iloc[:shown].items()]
     right = style.right is None or style.right
     text = layout.matrix_text(columns, labels, names, right, style.print_gap, limit=max(style.limit, count))
-    return text + layout.omitted_text(layout.counted(rows - shown, "row")) if shown < rows else text
+    return text + layout.omitted_text(f"{rows - shown} rows") if shown < rows else text
 
 
 def _frame_cells(column: Atomic, style: Style) -> list[str]:
