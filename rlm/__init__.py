@@ -3,12 +3,15 @@
 Each subpackage lists its public names in its own `__all__`.
 """
 
+from rlm import callables as _callables  # noqa: F401
 from rlm import describe, design, io, linear, plots, printing, probability, stats, vectors
 from rlm.describe import *
 from rlm.design import *
 from rlm.errors import RError, RWarning
+from rlm.generics import formula, model_frame, model_matrix, summary, terms, update
 from rlm.io import *
 from rlm.linear import *
+from rlm.model import Model, lm
 from rlm.plots import *
 from rlm.printing import *
 from rlm.probability import *
@@ -16,7 +19,8 @@ from rlm.settings import options
 from rlm.stats import *
 from rlm.vectors import *
 
-__all__ = ["RError", "RWarning", "options"]
+__all__ = ["Model", "RError", "RWarning", "lm", "options"]
+__all__ += ["formula", "model_frame", "model_matrix", "summary", "terms", "update"]
 __all__ += printing.__all__
 __all__ += vectors.__all__
 __all__ += probability.__all__

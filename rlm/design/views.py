@@ -1,0 +1,57 @@
+"""The model frame and the model matrix as the pandas objects that users see."""
+
+from typing import Any
+
+import numpy as np
+
+from rlm.design.frame import ModelFrame
+from rlm.design.layout import Categorical
+from rlm.design.schema import Design
+from rlm.errors import RError
+from rlm.printing.containers import Frame, Matrix, frame, matrix
+from rlm.printing.printable import RList
+from rlm.vectors.tables import flat_columns, to_pandas_array
+
+MAX_DENSE_CELLS = 1_000_000_000
+
+
+def frame_view(model_frame: ModelFrame) -> Frame:
+    columns = flat_columns(dict(zip(model_frame.names, model_frame.columns, strict=True)) | model_frame.extras)
+    arrays = {name: to_pandas_array(column.copy()) for name, column in columns.items()}
+    return frame(arrays, model_frame.rows.index, model_frame.rows.shift)
+
+
+def matrix_view(design: Design, model_frame: ModelFrame) -> Matrix:
+    columns = design.matrix(model_frame)
+    if columns.length * columns.width > MAX_DENSE_CELLS:
+        raise RError(f"cannot allocate a matrix of {columns.length:,} by {columns.width:,}: the limit is 1e9 cells")
+    attributes: dict[str, Any] = {"assign": design.layout.assign.copy()}
+    if schemes := contrasts_view(design):
+        attributes["contrasts"] = schemes
+    with np.errstate(all="ignore"):
+        return matrix(columns.dense(), model_frame.rows.index, design.layout.names, model_frame.rows.shift, attributes)
+
+
+def contrasts_view(design: Design) -> RList:
+    """Each factor's contrasts: the name of the scheme, or the matrix."""
+    return RList(
+        {
+            name: scheme
+            if isinstance(scheme := shape.contrast, str)
+            else matrix(scheme.values.copy(), shape.levels, scheme.names)
+            for name, shape in zip(design.terms.names, design.shapes, strict=True)
+            if isinstance(shape, Categorical)
+        }
+    )
+
+
+def levels_view(design: Design) -> RList:
+    """The levels of each factor and text variable."""
+    variables = zip(design.terms.names, design.shapes, design.classes, strict=True)
+    return RList(
+        {
+            name: list(shape.levels)
+            for name, shape, kind in variables
+            if isinstance(shape, Categorical) and kind != "logical"
+        }
+    )

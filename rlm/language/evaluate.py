@@ -1,0 +1,177 @@
+"""The value of an R expression, by walking its tree.
+
+A name is looked up in the data, then among the caller's variables. A function is the caller's own, one in the
+registry, or a NumPy ufunc written `np.log`. Nothing else can be reached.
+"""
+
+import math
+import string
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rlm.errors import RError, did_you_mean
+from rlm.language import indexing
+from rlm.language.deparse import deparse
+from rlm.language.functions import column_bind, mathematical
+from rlm.language.operators import apply_binary, apply_unary
+from rlm.language.registry import FUNCTIONS, Function
+from rlm.language.scope import Scope
+from rlm.language.syntax import BLANK, Call, Chain, Expr, Name, Number, String, Unary, Word, names_in
+from rlm.printing.printable import Result
+from rlm.vectors.coerce import as_flag, as_value
+from rlm.vectors.tables import RowLabels, Table, is_table
+from rlm.vectors.values import Value
+
+_WORDS = {"TRUE": True, "FALSE": False, "Inf": math.inf, "NaN": math.nan, "NA_real_": math.nan}
+_BUILT_IN = {"pi": math.pi, "T": True, "F": False, "True": True, "False": False}
+_BUILT_IN_TEXT = {"letters": list(string.ascii_lowercase), "LETTERS": list(string.ascii_uppercase)}
+_PACKAGES = ("base", "stats", "splines", "utils")
+_CONTRASTS = ("treatment", "sum", "helmert", "poly", "SAS")
+_INSTEAD = {
+    "Q": "Put the name in backticks: `net sales`",
+    "Treatment": 'Write relevel(factor(g), ref = "a") to choose the reference level',
+    "standardize": "Write scale(x)",
+    "center": "Write scale(x, scale = FALSE)",
+    "ln": "Write log(x)",
+    "pow": "Write I(x^2)",
+    "Error": "Error strata are not implemented",
+}
+
+
+class Evaluator:
+    """Evaluates expressions on one table.
+
+    `constants` holds what an earlier evaluation took from the caller, for use where the table has no such columns.
+    `borrowed` collects the same from this one, and `labels` the indexes of the Series that it met.
+    """
+
+    def __init__(self, table: Table, scope: Scope, constants: Mapping[Expr, Any] | None = None) -> None:
+        self.table, self.scope, self.constants = table, scope, constants
+        self.borrowed: dict[Expr, Any] = {}
+        self.labels: list[RowLabels] = []
+        self._column_reads = self._scope_reads = 0
+
+    def value(self, expr: Expr, overrides: dict[str, Any] | None = None) -> Value:
+        """The vector or matrix that an expression gives. `overrides` replace arguments of its outermost call."""
+        found = self._call(expr, overrides) if overrides and isinstance(expr, Call) else self.anything(expr)
+        return self._as_value(found, expr)
+
+    def anything(self, expr: Expr) -> Any:
+        """What an expression gives: a value, but also a frame, a model, or None for NULL."""
+        if isinstance(expr, Name) and expr.name in self.table:
+            self._column_reads += 1
+            return self.table[expr.name]
+        if self.constants and expr in self.constants and not any(name in self.table for name in names_in(expr)):
+            return self.constants[expr]
+        columns, variables = self._column_reads, self._scope_reads
+        found = self._compute(expr)
+        if self._column_reads == columns and self._scope_reads > variables:
+            self.borrowed[expr] = found
+        return found
+
+    def _as_value(self, found: Any, expr: Expr) -> Value:
+        if self.table.rows is None and isinstance(found, pd.Series | pd.DataFrame):
+            self.labels.append(RowLabels.of(found))
+        if found is None:
+            raise RError(f"invalid type (NULL) for variable '{deparse(expr)}'")
+        return as_value(found, expr.name if isinstance(expr, Name) else "x")
+
+    def _compute(self, expr: Expr) -> Any:
+        match expr:
+            case Name():
+                return self._variable(expr.name)
+            case Number() | String():
+                return expr.value
+            case Word():
+                return None if expr.text in ("NULL", "") else _WORDS.get(expr.text, pd.NA)
+            case Unary():
+                return apply_unary(expr.operator, self.value(expr.operand))
+            case Chain():
+                result = self.value(expr.operands[0])
+                for operator, operand in zip(expr.operators, expr.operands[1:], strict=True):
+                    result = apply_binary(operator, result, self.value(operand))
+                return result
+        return self._call(expr)
+
+    def _variable(self, name: str) -> Any:
+        if (found := self.scope.variable(name)) is not None:
+            self._scope_reads += 1
+            return found
+        if name in _BUILT_IN or name in _BUILT_IN_TEXT:
+            return _BUILT_IN.get(name, _BUILT_IN_TEXT.get(name))
+        hint = did_you_mean(name, self.table.names or self.scope.names())
+        if self.constants is not None:
+            hint = f": the new data needs a column of that name{hint}"
+        raise RError(f"object '{name}' not found{hint}")
+
+    def _argument(self, expr: Expr) -> Any:
+        found = self.anything(expr)
+        stays = found is None or isinstance(found, Result) or (not isinstance(found, np.ndarray) and is_table(found))
+        return found if stays else self._as_value(found, expr)
+
+    def _call(self, expr: Call, overrides: dict[str, Any] | None = None) -> Any:
+        name = without_package(expr.function)
+        if name in ("$", "[", "[["):
+            return self._index(expr)
+        given = [
+            (key, argument) for key, argument in zip(expr.keywords, expr.arguments, strict=True) if argument != BLANK
+        ]
+        if own := self.scope.function(name):
+            return Function(own, on_values=False)([(key, self._argument(argument)) for key, argument in given])
+        if name == "cbind":
+            labels = [key or (argument.name if isinstance(argument, Name) else "") for key, argument in given]
+            return column_bind(
+                [(label, self.value(argument)) for label, (_, argument) in zip(labels, given, strict=True)]
+            )
+        if name == "C":
+            given[1:] = [(key, _contrast_name(argument)) for key, argument in given[1:]]
+        function = FUNCTIONS.get(name) or _ufunc(name)
+        return function([(key, self._argument(argument)) for key, argument in given], overrides)
+
+    def _index(self, expr: Call) -> Any:
+        owner, indices = self.anything(expr.arguments[0]), []
+        if isinstance(name := expr.arguments[-1], String) and expr.function == "$":
+            return indexing.field(owner, name.value)
+        for keyword, argument in zip(expr.keywords[1:], expr.arguments[1:], strict=True):
+            if keyword is None:
+                indices.append(self._argument(argument))
+            elif keyword != "drop" or not as_flag(self.value(argument), "drop"):
+                raise RError(f"unused argument ({keyword} =) in brackets")
+        if expr.function == "[":
+            return indexing.subscript(owner, indices)
+        if len(indices) != 1:
+            raise RError("incorrect number of subscripts")
+        return indexing.element(owner, indices[0])
+
+
+def without_package(function: str) -> str:
+    """`splines::bs` is `bs`."""
+    package, _, name = function.rpartition("::")
+    return name if package in _PACKAGES else function
+
+
+def _contrast_name(expr: Expr) -> Expr:
+    """In `C(g, sum)` the second argument names a contrast, not a variable."""
+    if isinstance(expr, Name) and (short := expr.name.replace("_", ".").removeprefix("contr.")) in _CONTRASTS:
+        return String(f"contr.{short}")
+    return expr
+
+
+def _ufunc(name: str) -> Function:
+    module, _, attribute = name.partition(".")
+    ufunc = vars(np).get(attribute) if module in ("np", "numpy") else None
+    if (
+        not isinstance(ufunc, np.ufunc)
+        or ufunc.nout != 1
+        or ufunc.signature
+        or not {"d", "dd"} & {kinds.split("->")[0] for kinds in ufunc.types}
+    ):
+        hint = f". {_INSTEAD[name]}" if name in _INSTEAD else did_you_mean(name.removeprefix("np."), FUNCTIONS)
+        rule = (
+            ". A formula can call R's functions, NumPy ufuncs such as np.log, and functions defined in your own script"
+        )
+        raise RError(f'could not find function "{name}"{hint or rule}')
+    return Function((lambda x: mathematical(ufunc, x)) if ufunc.nin == 1 else lambda x, y: mathematical(ufunc, x, y))

@@ -1,0 +1,288 @@
+"""The pure functions of base R that formulas can call. Those with a public twin live in `rlm.vectors`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from rlm.errors import RError, warn
+from rlm.language.operators import apply_binary, as_logical, as_times, elementwise, recycled
+from rlm.language.registry import FUNCTIONS, Function, allow_in_formulas
+from rlm.printing.rounding import round_, signif
+from rlm.vectors import cutting, factors, moments, sequences
+from rlm.vectors.coerce import (
+    as_count,
+    as_flag,
+    as_number,
+    as_numeric,
+    as_string,
+    as_strings,
+    as_value,
+    as_vector,
+    text_of,
+)
+from rlm.vectors.tables import RowLabels, Table, is_table
+from rlm.vectors.values import (
+    Columns,
+    Factor,
+    Floats,
+    Text,
+    Value,
+    Vector,
+    as_floats,
+    is_logical,
+    is_missing,
+    with_missing,
+)
+
+
+def mathematical(function: Callable[..., Any], *arguments: Any) -> Value:
+    """Apply a function of numbers, with R's warning where it makes NaN."""
+    values = [as_value(argument) for argument in arguments]
+    if any(isinstance(value, Text) for value in values):
+        raise RError("non-numeric argument to mathematical function")
+    if any(isinstance(value, Factor) for value in values):
+        raise RError(f"'{function.__name__}' not meaningful for factors")
+
+    def checked(*arrays: Floats) -> Any:
+        result = function(*arrays)
+        if (undefined := np.isnan(result)).any() and (undefined & ~np.isnan(sum(arrays))).any():
+            warn("NaNs produced")
+        return result
+
+    return elementwise(checked, *values)
+
+
+def _log(x: Any, base: Any = None) -> Value:
+    if base is None:
+        return mathematical(np.log, x)
+    exact = {2.0: np.log2, 10.0: np.log10}.get(as_number(base, "base"))
+    return mathematical(exact, x) if exact else apply_binary("/", _log(x), _log(base))
+
+
+def _combine(*parts: Any) -> Vector:
+    vectors = [as_vector(part) for part in parts if part is not None]
+    sequences.checked_length(sum(map(len, vectors)))
+    if any(isinstance(vector, Factor) for vector in vectors):
+        return text_of([string for vector in vectors for string in as_strings(vector)])
+    numbers = np.concatenate([np.empty(0), *map(as_floats, vectors)])
+    return as_logical(numbers) if all(map(is_logical, vectors)) else numbers
+
+
+def _ifelse(test: Any, yes: Any, no: Any) -> Vector:
+    chosen = as_floats(as_logical(as_value(test)))
+    # As in R, a factor gives its codes.
+    branches = [as_vector(branch) for branch in (yes, no)]
+    branches = [as_floats(branch) if type(branch) is Factor else branch for branch in branches]
+    if not all(map(len, branches)):
+        raise RError("replacement has length zero")
+    rows = np.arange(len(chosen))
+    both = _combine(*branches, np.ma.masked_all(1, dtype=bool))
+    picks = [rows % len(branches[0]), len(branches[0]) + rows % len(branches[1])]
+    result = both[np.select([chosen == 1, chosen == 0], picks, -1)]
+    return result.without_unused_levels() if isinstance(result, Factor) else result
+
+
+def column_bind(arguments: list[tuple[str, Any]]) -> Columns:
+    """R's `cbind`, of arguments with the name that each vector is to have."""
+    values = [(name, as_value(argument)) for name, argument in arguments]
+    rows = max((len(value) for _, value in values), default=0)
+    names: list[str] = []
+    columns: list[Floats] = []
+    for name, value in values:
+        if isinstance(value, Text) or not len(value) or rows % len(value):
+            raise RError("cbind() needs numeric vectors and matrices with the same number of rows")
+        numbers = as_floats(value).reshape(len(value), -1)
+        names += (value.names or [""] * numbers.shape[1]) if isinstance(value, Columns) else [name]
+        columns += [np.resize(column, rows) for column in numbers.T]
+    return Columns(np.array(columns).reshape(len(names), rows).T, names if any(names) else None)
+
+
+def _as_numeric(x: Any) -> Floats:
+    vector = as_vector(x)
+    if not isinstance(vector, Text):
+        return as_floats(vector)
+    numbers = vector.spread(pd.to_numeric(np.array(vector.levels, dtype=object), errors="coerce"), np.nan, float)
+    if (np.isnan(numbers) & ~is_missing(vector)).any():
+        warn("NAs introduced by coercion")
+    return numbers
+
+
+def _as_integer(x: Any) -> Vector:
+    numbers = _as_numeric(x)
+    missing = ~(np.abs(numbers) < 2**63)
+    return with_missing(np.where(missing, 0, numbers).astype(np.int64), missing)
+
+
+def _summary(reduce: Callable[[Floats], Any]) -> Callable[..., Any]:
+    def summarise(*parts: Any, na_rm: Any = False) -> Any:
+        return reduce(moments.numbers_of(_combine(*parts), na_rm))
+
+    return summarise
+
+
+def _parallel(keeping_na: np.ufunc, dropping_na: np.ufunc) -> Callable[..., Any]:
+    def extreme(x: Any, *others: Any, na_rm: Any = False) -> Any:
+        ufunc = dropping_na if as_flag(na_rm, "na.rm") else keeping_na
+        return ufunc.reduce(np.broadcast_arrays(*recycled(*map(as_numeric, (x, *others)))))
+
+    return extreme
+
+
+def _by_row(reduce: Callable[..., Any], dropping_na: Callable[..., Any]) -> Callable[..., Any]:
+    def across(x: Any, na_rm: Any = False) -> Any:
+        if not isinstance(matrix := as_value(x), Columns):
+            raise RError("'x' must be an array of at least two dimensions")
+        return (dropping_na if as_flag(na_rm, "na.rm") else reduce)(matrix.values, axis=1)
+
+    return across
+
+
+def _order(x: Any, decreasing: Any = False) -> Any:
+    return np.argsort(as_floats(as_vector(x)) * (-1 if as_flag(decreasing, "decreasing") else 1), kind="stable") + 1
+
+
+def _sort(x: Any, decreasing: Any = False) -> Vector:
+    vector = as_vector(x)
+    return vector[_order(vector, decreasing)[: np.count_nonzero(~is_missing(vector))] - 1]
+
+
+def _rank(x: Any) -> Floats:
+    numbers = as_floats(as_vector(x))
+    ranks = pd.Series(numbers).rank().to_numpy()
+    return np.where(np.isnan(numbers), np.count_nonzero(~np.isnan(numbers)) + np.isnan(numbers).cumsum(), ranks)
+
+
+def _diff(x: Any, lag: Any = 1, differences: Any = 1) -> Floats:
+    numbers, step = as_numeric(x), as_count(lag, "lag", sequences.MAX_LENGTH)
+    if not step or not (times := as_count(differences, "differences", 100)):
+        raise RError("'lag' and 'differences' must be integers >= 1")
+    for _ in range(times):
+        numbers = numbers[step:] - numbers[:-step]
+    return numbers
+
+
+def _kept(x: Value, n: Any) -> int:
+    """How many rows `head` and `tail` keep."""
+    count = int(np.clip(as_number(n, "n"), -len(x), len(x)))
+    return len(x) + count if as_number(n, "n") < 0 else count
+
+
+def _head(x: Any, n: Any = 6) -> Value:
+    return (value := as_value(x))[: _kept(value, n)]
+
+
+def _tail(x: Any, n: Any = 6) -> Value:
+    return (value := as_value(x))[len(value) - _kept(value, n) :]
+
+
+def _paste(*parts: Any, sep: Any = " ") -> Text:
+    columns = [np.array(["NA" if s is None else s for s in as_strings(part)], dtype=object) for part in parts]
+    rows = zip(*np.broadcast_arrays(*recycled(*columns)), strict=True) if columns else ()
+    return text_of(list(map(as_string(sep, "sep").join, rows)))
+
+
+def _each_string(x: Any, change: Callable[[str], Any]) -> Value:
+    return as_value([None if string is None else change(string) for string in as_strings(x)])
+
+
+def _substr(x: Any, start: Any, stop: Any) -> Value:
+    first, last = as_count(start, "start", 2**31), as_count(stop, "stop", 2**31)
+    return _each_string(x, lambda string: string[max(first - 1, 0) : last])
+
+
+def _group_means(x: Any, *groups: Any) -> Floats:
+    numbers = as_numeric(x)
+    codes = factors.interaction.on_values(np.zeros(len(numbers)), *groups).codes + 1
+    return np.where(codes > 0, (np.bincount(codes, numbers) / np.bincount(codes))[codes], numbers)
+
+
+def _rows(x: Any) -> RowLabels:
+    return (Table(x).rows if is_table(x) else None) or RowLabels.default(len(as_value(x)))
+
+
+def _rounding(function: Callable[..., Any], default: int) -> Callable[..., Value]:
+    def rounded(x: Any, digits: Any = default) -> Value:
+        return mathematical(lambda numbers: function(numbers, int(np.clip(as_number(digits, "digits"), -400, 400))), x)
+
+    return rounded
+
+
+_MATHEMATICAL: dict[str, Callable[..., Any]] = {
+    **{name: getattr(np, name) for name in ("exp", "expm1", "log2", "log10", "log1p", "sqrt", "abs", "sign")},
+    **{name: getattr(np, name) for name in ("floor", "trunc", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    **{f"a{name}": getattr(np, f"arc{name}") for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    "ceiling": np.ceil,
+    "gamma": special.gamma,
+    "lgamma": special.gammaln,
+    "factorial": special.factorial,
+    "plogis": special.expit,
+    "qlogis": special.logit,
+}
+_BASE: dict[str, Callable[..., Any]] = {
+    **{name: (lambda f: lambda x: mathematical(f, x))(function) for name, function in _MATHEMATICAL.items()},
+    **dict.fromkeys(["(", "I", "offset", "identity", "unname"], lambda x: x),
+    **dict.fromkeys(["as.numeric", "as.double"], _as_numeric),
+    "log": _log,
+    "atan2": lambda y, x: mathematical(np.arctan2, y, x),
+    "round": _rounding(round_, 0),
+    "signif": _rounding(signif, 6),
+    "c": _combine,
+    "ifelse": _ifelse,
+    "as.integer": _as_integer,
+    "as.logical": lambda x: as_logical(as_value(x)),
+    "as.character": lambda x: text_of(as_strings(x)),
+    "as.factor": lambda x: factors.as_factor(x),
+    "as.ordered": lambda x: factors.ordered.on_values(x),
+    "as.vector": lambda x: as_vector(x),
+    "as.matrix": lambda x: column_bind([("", x)]),
+    "as.Date": lambda x: as_times(as_value(x), "D"),
+    "is.na": lambda x: is_missing(as_vector(x)),
+    "is.finite": lambda x: np.isfinite(as_floats(as_vector(x))),
+    "xor": lambda x, y: apply_binary("!=", as_logical(as_value(x)), as_logical(as_value(y))),
+    "sum": _summary(moments.total),
+    "prod": _summary(np.prod),
+    "min": _summary(lambda numbers: numbers.min(initial=np.inf)),
+    "max": _summary(lambda numbers: numbers.max(initial=-np.inf)),
+    "range": _summary(lambda numbers: np.array([numbers.min(initial=np.inf), numbers.max(initial=-np.inf)])),
+    "var": _summary(moments.variance),
+    "pmin": _parallel(np.minimum, np.fmin),
+    "pmax": _parallel(np.maximum, np.fmax),
+    "rowSums": _by_row(np.sum, np.nansum),
+    "rowMeans": _by_row(np.mean, lambda rows, axis: np.nansum(rows, axis) / np.sum(~np.isnan(rows), axis)),
+    "cumsum": lambda x: np.cumsum(as_numeric(x)),
+    "cumprod": lambda x: np.cumprod(as_numeric(x)),
+    "cummin": lambda x: np.minimum.accumulate(as_numeric(x)),
+    "cummax": lambda x: np.maximum.accumulate(as_numeric(x)),
+    "ave": _group_means,
+    "length": lambda x: len(as_vector(x)),
+    "nrow": lambda x: len(_rows(x)),
+    "rownames": lambda x: text_of(_rows(x).names()),
+    "nlevels": lambda x: len(factors.levels.on_values(x) or ()),
+    "seq_along": lambda along_with: np.arange(1, len(as_vector(along_with)) + 1),
+    "seq_len": lambda length_out: np.arange(1, as_count(length_out, "length.out", sequences.MAX_LENGTH) + 1),
+    "which": lambda x: np.flatnonzero(as_numeric(x) == 1) + 1,
+    "which.min": lambda x: _order(x)[:1],
+    "which.max": lambda x: _order(x, decreasing=True)[:1],
+    "unique": lambda x: as_vector(x)[~pd.Index(as_floats(as_vector(x))).duplicated()],
+    "rev": lambda x: as_vector(x)[::-1],
+    "order": _order,
+    "sort": _sort,
+    "rank": _rank,
+    "diff": _diff,
+    "head": _head,
+    "tail": _tail,
+    "paste": _paste,
+    "paste0": lambda *parts: _paste(*parts, sep=""),
+    "substr": _substr,
+    "nchar": lambda x: _each_string(x, len),
+    "tolower": lambda x: _each_string(x, str.lower),
+    "toupper": lambda x: _each_string(x, str.upper),
+}
+
+FUNCTIONS.update({name: Function(implementation) for name, implementation in _BASE.items()})
+allow_in_formulas(factors.factor, factors.ordered, factors.relevel, factors.reorder, factors.droplevels)
+allow_in_formulas(factors.interaction, factors.gl, factors.levels, cutting.cut, sequences.seq, sequences.rep)
+allow_in_formulas(moments.mean, moments.median, moments.sd, moments.quantile, moments.IQR, moments.scale)

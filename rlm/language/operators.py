@@ -1,0 +1,160 @@
+"""R's arithmetic, comparisons and logic, with recycling and NA."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rlm.errors import RError, warn
+from rlm.vectors.coerce import as_strings, as_vector, text_of
+from rlm.vectors.collation import sort_text
+from rlm.vectors.sequences import checked_length, colon
+from rlm.vectors.values import Columns, Factor, Floats, Text, Value, as_floats, class_of, is_missing, with_missing
+
+_Elementwise = Callable[[Floats, Floats], Any]
+
+
+def _power(base: Floats, exponent: Floats) -> Floats:
+    return base * base if exponent.shape == (1,) and exponent[0] == 2 else np.power(base, exponent)
+
+
+_ARITHMETIC: dict[str, _Elementwise] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}
+_ARITHMETIC |= {"^": _power, "%%": np.mod, "%/%": np.floor_divide}
+_COMPARISONS: dict[str, _Elementwise] = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt}
+_COMPARISONS |= {"<=": operator.le, ">=": operator.ge}
+
+
+def apply_unary(symbol: str, value: Value) -> Value:
+    if symbol == "!":
+        return apply_binary("==", as_logical(value), np.zeros(1))
+    if symbol == "~":
+        raise RError("invalid type (language): a formula cannot hold another formula")
+    return apply_binary("*", np.array([-1.0 if symbol == "-" else 1.0]), value)
+
+
+def apply_binary(symbol: str, left: Value, right: Value) -> Value:
+    if symbol in _ARITHMETIC:
+        return elementwise(_ARITHMETIC[symbol], *(_operand(symbol, value) for value in (left, right)))
+    if symbol in _COMPARISONS:
+        a, b = recycled(*_comparable(symbol, as_vector(left), as_vector(right)))
+        return with_missing(_COMPARISONS[symbol](a, b), np.isnan(a) | np.isnan(b))
+    if symbol in ("&", "|", "&&", "||"):
+        return _logic(symbol, left, right)
+    if symbol == "%in%":
+        return _is_in(left, right)
+    if symbol == "%*%":
+        return _matrix_product(left, right)
+    if symbol == ":":
+        return colon(_end_of_range(left), _end_of_range(right))
+    raise RError(f'could not find function "{symbol}"')
+
+
+def recycled(*arrays: NDArray[Any]) -> list[NDArray[Any]]:
+    """The arrays, each as long as the longest or of length one."""
+    lengths = [len(array) for array in arrays]
+    longest = max(lengths) if all(lengths) else 0
+    if any(length and longest % length for length in lengths):
+        warn("longer object length is not a multiple of shorter object length")
+    return [array if len(array) in (longest, min(longest, 1)) else np.resize(array, longest) for array in arrays]
+
+
+def elementwise(function: Callable[..., Any], *values: Value) -> Value:
+    """Apply a function of numbers. If any value is a matrix, so is the result."""
+    matrices = [value for value in values if isinstance(value, Columns)]
+    if len({matrix.values.shape for matrix in matrices}) > 1:
+        raise RError("non-conformable arrays")
+    result = function(*recycled(*(as_floats(value).ravel(order="F") for value in values)))
+    if not matrices:
+        return result
+    if result.size != matrices[0].values.size:
+        raise RError(f"dims [product {matrices[0].values.size}] do not match the length of object [{result.size}]")
+    return Columns(result.reshape(matrices[0].values.shape, order="F"), matrices[0].names)
+
+
+def as_logical(value: Value) -> NDArray[np.bool_]:
+    if isinstance(value, Factor):
+        raise RError("operations are possible only for numeric, logical or complex types")
+    numbers = as_floats(as_vector(value))
+    return with_missing(numbers != 0, np.isnan(numbers))
+
+
+def _operand(symbol: str, value: Value) -> Value:
+    if isinstance(value, Text):
+        raise RError(f"non-numeric argument to binary operator: one side of {symbol} is text")
+    if isinstance(value, Factor):
+        raise RError(f"'{symbol}' not meaningful for factors: as.numeric(as.character(x)) gives a factor's numbers")
+    return value
+
+
+def _comparable(symbol: str, left: Value, right: Value) -> tuple[Floats, Floats]:
+    """Numbers that compare as the two values do."""
+    factors = [value for value in (left, right) if isinstance(value, Factor)]
+    if not factors:
+        return as_floats(left), as_floats(right)
+    if times := {class_of(left), class_of(right)} & {"Date", "POSIXct"}:
+        unit = "D" if "Date" in times else "us"
+        return as_floats(as_times(left, unit)), as_floats(as_times(right, unit))
+    texts = [_as_text(value) for value in (left, right)]
+    order = next((factor.levels for factor in factors if factor.ordered), None)
+    if symbol in ("==", "!="):
+        order = list({*texts[0].levels, *texts[1].levels})
+    elif order is None:
+        if not all(isinstance(factor, Text) for factor in factors):
+            raise RError(f"'{symbol}' not meaningful for factors: make it ordered, or compare with == or %in%")
+        order = sort_text({*texts[0].levels, *texts[1].levels})
+    return as_floats(texts[0].with_levels(order)), as_floats(texts[1].with_levels(order))
+
+
+def as_times(value: Value, unit: str) -> NDArray[Any]:
+    """Dates or times from ISO text, from other times, or from days since 1970."""
+    vector = as_vector(value)
+    if isinstance(vector, Factor):
+        times = pd.to_datetime(
+            [level.replace("/", "-") for level in vector.levels], format="ISO8601", errors="coerce", utc=True
+        )
+        if len(times) and times.isna().all():
+            raise RError("character string is not in a standard unambiguous format: write dates as 2024-12-31")
+        return vector.spread(times.tz_localize(None).to_numpy(), np.datetime64("NaT", unit), f"M8[{unit}]")
+    return (vector if vector.dtype.kind == "M" else np.floor(as_floats(vector)).astype("M8[D]")).astype(f"M8[{unit}]")
+
+
+def _as_text(value: Value) -> Factor:
+    return value if isinstance(value, Factor) else text_of(as_strings(value))
+
+
+def _logic(symbol: str, left: Value, right: Value) -> Value:
+    if len(symbol) == 2 and (longest := max(len(left), len(right))) != 1:
+        raise RError(f"'length = {longest}' in coercion to 'logical(1)': write {symbol[0]} for vectors")
+    a, b = recycled(as_floats(as_logical(left)), as_floats(as_logical(right)))
+    # One side alone can decide the result, and then the other may be NA.
+    decisive = symbol[0] == "|"
+    decided = (a == decisive) | (b == decisive)
+    return with_missing(decided == decisive, ~decided & (np.isnan(a) | np.isnan(b)))
+
+
+def _is_in(left: Value, right: Value) -> NDArray[np.bool_]:
+    a, b = _comparable("==", as_vector(left), as_vector(right))
+    return np.isin(a, b) | (np.isnan(a) & is_missing(b).any())
+
+
+def _matrix_product(left: Value, right: Value) -> Columns:
+    a, b = (as_floats(_operand("%*%", value)) for value in (left, right))
+    a, b = np.atleast_2d(a), b[:, None] if b.ndim == 1 else b
+    if a.shape[1] != len(b):
+        raise RError("non-conformable arguments")
+    checked_length(len(a) * b.shape[1])
+    return Columns(np.asfortranarray(a @ b))
+
+
+def _end_of_range(value: Value) -> float:
+    if isinstance(value, Factor):
+        raise RError("NA/NaN argument: inside a function, write interaction(a, b) for a:b")
+    numbers = as_floats(as_vector(value))
+    if not len(numbers) or np.isnan(numbers[0]):
+        raise RError("NA/NaN argument" if len(numbers) else "argument of length 0")
+    if len(numbers) > 1:
+        warn(f"numerical expression has {len(numbers)} elements: only the first used")
+    return float(numbers[0])

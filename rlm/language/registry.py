@@ -1,0 +1,82 @@
+"""The functions that a formula may call, and R's rules for matching their arguments."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rlm.errors import RError
+from rlm.vectors.tables import to_pandas_array
+from rlm.vectors.values import Columns, Factor, as_floats
+
+Argument = tuple[str | None, Any]
+
+
+@dataclass
+class Function:
+    """`on_values` says that it takes rlm's values; otherwise it gets what a Python programmer would pass."""
+
+    implementation: Callable[..., Any]
+    on_values: bool = True
+
+    @cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self.implementation).parameters.values())
+
+    def __call__(self, arguments: Sequence[Argument], overrides: dict[str, Any] | None = None) -> Any:
+        if not self.on_values:
+            arguments = [(keyword, _for_python(value)) for keyword, value in arguments]
+        named = {self._parameter(keyword): value for keyword, value in arguments if keyword}
+        unnamed = [value for keyword, value in arguments if not keyword]
+        for parameter in self._parameters:
+            if unnamed and parameter.kind <= parameter.POSITIONAL_OR_KEYWORD and parameter.name not in named:
+                named[parameter.name] = unnamed.pop(0)
+        return self._apply(named | (overrides or {}), unnamed)
+
+    def _parameter(self, keyword: str) -> str:
+        """The parameter that a keyword names, or uniquely abbreviates."""
+        spelled = keyword.replace(".", "_")
+        names = [p.name for p in self._parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        matches = [name for name in names if name.rstrip("_") == spelled.rstrip("_")]
+        matches = matches or [name for name in names if name.startswith(spelled)]
+        if len(matches) == 1:
+            return matches[0]
+        if any(p.kind == p.VAR_KEYWORD for p in self._parameters):
+            return keyword
+        problem = "argument matches multiple formal arguments" if matches else "unused argument"
+        raise RError(f"{problem} ({keyword} =): the arguments are {', '.join(names).replace('_', '.')}")
+
+    def _apply(self, named: dict[str, Any], extra: list[Any]) -> Any:
+        leading = []
+        for parameter in self._parameters:
+            if parameter.kind == parameter.VAR_POSITIONAL:
+                return self.implementation(*leading, *extra, **named)
+            if parameter.kind <= parameter.POSITIONAL_OR_KEYWORD:
+                leading.append(named.pop(parameter.name, parameter.default))
+                if leading[-1] is parameter.empty:
+                    raise RError(f'argument "{parameter.name}" is missing, with no default')
+        if extra:
+            raise RError(f"unused argument: the function takes at most {len(leading)}")
+        return self.implementation(*leading, **named)
+
+
+FUNCTIONS: dict[str, Function] = {}
+
+
+def allow_in_formulas(*functions: Callable[..., Any], **renamed: Callable[..., Any]) -> None:
+    """Let formulas call public functions, under R's spelling of their names."""
+    for name, function in ({function.__name__: function for function in functions} | renamed).items():
+        on_values = getattr(function, "on_values", None)
+        FUNCTIONS[name.rstrip("_").replace("_", ".")] = Function(on_values or function, on_values is not None)
+
+
+def _for_python(value: Any) -> Any:
+    if not isinstance(value, np.ndarray | Factor | Columns):
+        return value
+    # A copy, because the function may change its argument.
+    converted = as_floats(value) if isinstance(value, np.ndarray) and value.dtype.kind in "iu" else value
+    converted = as_floats(converted) if isinstance(converted, np.ma.MaskedArray) else to_pandas_array(converted)
+    return converted.copy()

@@ -1,0 +1,92 @@
+"""What a formula can see of its caller: data, and the functions that the caller defined."""
+
+from collections.abc import Mapping
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from rlm.errors import RError, user_frame
+
+
+class Memory(NamedTuple):
+    """The variables that a fit read (`local` has those that were not globals), and the `env` if one was given."""
+
+    local: Mapping[str, Any]
+    used: Mapping[str, Any]
+    env: Mapping[str, Any] | None
+
+
+class Scope:
+    """Variables by name, from the first layer that has them. `used` collects what was read.
+
+    `home` is the globals of the caller's script, and `known` holds functions that an earlier scope offered.
+    """
+
+    def __init__(
+        self,
+        layers: list[Mapping[str, Any]],
+        home: Mapping[str, Any] | None = None,
+        env: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.layers, self.home, self.env = layers, home, env
+        self.known: Mapping[str, Any] = {}
+        self.used: dict[str, Any] = {}
+
+    @classmethod
+    def of_caller(cls, env: Mapping[str, Any] | None = None) -> "Scope":
+        """The variables of the code that called rlm, or `env` in their place."""
+        frame = user_frame()[0]
+        if env is None:
+            return cls([frame.f_locals, frame.f_globals], frame.f_globals)
+        if not isinstance(env, Mapping):
+            raise RError(f"invalid 'env' argument: give a dict of variables, not {type(env).__name__}")
+        return cls([env], frame.f_globals, env)
+
+    @classmethod
+    def of_functions(cls, functions: Mapping[str, FunctionType]) -> "Scope":
+        """No variables, and only functions that an earlier scope offered."""
+        scope = cls([functions])
+        scope.known = functions
+        return scope
+
+    def memory(self) -> "Memory":
+        """What a later refit needs: the variables that were read, without the rest of the caller's scope."""
+        local = {
+            name: value for name, value in self.used.items() if self.home is None or self.home.get(name) is not value
+        }
+        return Memory(local, self.used, self.env)
+
+    @classmethod
+    def recalled(cls, memory: "Memory", env: Mapping[str, Any] | None = None) -> "Scope":
+        """For a refit: the first caller's locals, then this caller's variables, then the first one's globals."""
+        now = cls.of_caller(memory.env if env is None else env)
+        if env is None:
+            now.layers, now.known = [memory.local, *now.layers, memory.used], memory.used
+        return now
+
+    def variable(self, name: str) -> Any:
+        """The data of that name, or None. `my.data` also finds `my_data`, since Python has no dotted names."""
+        for spelling in (name, name.replace(".", "_")):
+            for layer in self.layers:
+                if _is_data(name, value := layer.get(spelling)):
+                    self.used[name] = value
+                    return value
+        return None
+
+    def function(self, name: str) -> FunctionType | None:
+        """The caller's own function of that name. An imported one could reach files or modules, and is not offered."""
+        spelling = name.replace(".", "_")
+        for layer in self.layers:
+            value = layer.get(spelling)
+            if isinstance(value, FunctionType) and (
+                value.__globals__ is self.home or self.known.get(spelling) is value
+            ):
+                self.used[spelling] = value
+                return value
+        return None
+
+    def names(self) -> list[str]:
+        return [name for layer in self.layers for name, value in list(layer.items()) if _is_data(str(name), value)]
+
+
+def _is_data(name: str, value: Any) -> bool:
+    return not (value is None or name.startswith("__") or callable(value) or isinstance(value, ModuleType))

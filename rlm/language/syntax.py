@@ -1,0 +1,112 @@
+"""The tree of an R expression.
+
+A run of operators of one precedence, such as `a + b - c`, is one flat node, so that a formula of thousands of terms
+is no deeper than one of two.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    value: float
+    integer: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class String:
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """Text that prints as it is: a reserved word such as TRUE, or Python that has no spelling in R."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unary:
+    operator: str
+    operand: "Expr"
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Operands with a binary operator between each two, applied from the left."""
+
+    operands: tuple["Expr", ...]
+    operators: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A call. `(x)`, `x[i]`, `x[[i]]` and `x$name` call "(", "[", "[[" and "$", as they do in R."""
+
+    function: str
+    arguments: tuple["Expr", ...]
+    keywords: tuple[str | None, ...]
+
+
+Expr: TypeAlias = Name | Number | String | Word | Unary | Chain | Call
+
+# The empty argument of `x[, 1]`.
+BLANK = Word("")
+DOT = Name(".")
+CONSTANTS = frozenset(["TRUE", "FALSE", "NULL", "NA", "NA_real_", "NA_integer_", "NA_character_", "Inf", "NaN"])
+KEYWORDS = frozenset(["if", "else", "for", "while", "repeat", "function", "in", "next", "break"])
+
+UNARY_PRECEDENCE = {"~": 1, "!": 4, "+": 10, "-": 10}
+COMPARISON, SPECIAL, POWER, POSTFIX = 5, 8, 11, 12
+_BINARY_PRECEDENCE = {"~": 1, "|": 2, "||": 2, "&": 3, "&&": 3, "+": 6, "-": 6, "*": 7, "/": 7, ":": 9, "^": POWER}
+_BINARY_PRECEDENCE |= dict.fromkeys(["<", ">", "<=", ">=", "==", "!="], COMPARISON)
+
+
+def binary_precedence(operator: str) -> int:
+    """How tightly an operator binds; 0 if it is not a binary operator."""
+    return SPECIAL if operator.startswith("%") else _BINARY_PRECEDENCE.get(operator, 0)
+
+
+def call(function: str, *arguments: Expr, **named: Expr) -> Call:
+    return Call(function, (*arguments, *named.values()), (*[None] * len(arguments), *named))
+
+
+def joined(operator: str, operands: list[Expr]) -> Expr:
+    return Chain(tuple(operands), (operator,) * (len(operands) - 1)) if len(operands) > 1 else operands[0]
+
+
+def children(expr: Expr) -> tuple[Expr, ...]:
+    match expr:
+        case Unary():
+            return (expr.operand,)
+        case Chain():
+            return expr.operands
+        case Call():
+            return expr.arguments
+    return ()
+
+
+def with_children(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    match expr:
+        case Unary():
+            return replace(expr, operand=change(expr.operand))
+        case Chain():
+            return replace(expr, operands=tuple(map(change, expr.operands)))
+        case Call():
+            return replace(expr, arguments=tuple(map(change, expr.arguments)))
+    return expr
+
+
+def names_in(expr: Expr) -> Iterator[str]:
+    """The names of the variables that an expression reads."""
+    if isinstance(expr, Name):
+        yield expr.name
+    for child in children(expr):
+        yield from names_in(child)

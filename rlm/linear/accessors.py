@@ -1,0 +1,125 @@
+"""The plain parts of a fit."""
+
+from typing import Any
+
+import numpy as np
+
+from rlm.errors import choose
+from rlm.linear.fit import Fit, as_fit
+from rlm.linear.term_effects import term_effects
+from rlm.printing.containers import named_vector
+from rlm.printing.printable import Result, RList
+from rlm.vectors.values import Floats
+
+
+def coef(object: Any, complete: bool = True) -> Any:
+    """The coefficients of a model, or the coefficient table of its summary. R: `coef`.
+
+    Aliased coefficients are NA, or left out if not `complete`.
+
+    >>> coef(lm("dist ~ speed", data("cars")))
+    (Intercept)       speed
+     -17.579095    3.932409
+    """
+    if isinstance(object, Result) and not isinstance(object, Fit):
+        if isinstance(object, RList) and all(isinstance(part, Result) for part in object.values()):
+            return type(object)({name: coef(part) for name, part in object.items()})
+        return object["coefficients"]
+    fit = as_fit(object, "coef", several_responses=True)
+    estimates = fit.per_coefficient(fit.beta)
+    return estimates if complete else estimates[~fit.solution.aliased]
+
+
+def residuals(object: Any, type: str = "working") -> Any:
+    """The residuals: working, response, deviance, pearson or partial. R: `residuals`.
+
+    >>> head(residuals(lm("dist ~ speed", data("cars"))), 3)
+            1         2         3
+     3.849460 11.849460 -5.947766
+    """
+    if isinstance(object, Result) and not isinstance(object, Fit):
+        return object["residuals"]
+    kind = choose(type, ("working", "response", "deviance", "pearson", "partial"), "type")
+    fit = as_fit(object, "residuals", several_responses=kind != "partial")
+    if kind != "partial":
+        return fit.per_row(fit.weighted_residuals if kind in ("deviance", "pearson") else fit.raw_residuals)
+    effects = term_effects(fit, fit.x)
+    partial = fit.per_row(effects.values + fit.raw_residuals[:, None], effects.labels)
+    return partial.with_look(partial._look._replace(attributes=effects.attributes(fit.frame)))
+
+
+def weighted_residuals(obj: Any, drop0: bool = True) -> Any:
+    """The residuals times the roots of the weights, without rows of zero weight. R: `weighted.residuals`.
+
+    >>> head(weighted_residuals(lm("dist ~ speed", data("cars"), weights="1/speed")), 2)
+            1         2
+    0.2177639 4.2177639
+    """
+    fit = as_fit(obj, "weighted.residuals", several_responses=True)
+    scaled = fit.per_row(fit.weighted_residuals)
+    return scaled[fit.frame.labelled(fit.weights)[0] != 0] if drop0 and fit.weights is not None else scaled
+
+
+def fitted(object: Any) -> Any:
+    """The fitted values. R: `fitted`.
+
+    >>> head(fitted(lm("dist ~ speed", data("cars"))), 3)
+            1         2         3
+    -1.849460 -1.849460  9.947766
+    """
+    fit = as_fit(object, "fitted", several_responses=True)
+    return fit.per_row(fit.fitted_values)
+
+
+def weights(object: Any) -> Floats | None:
+    """The weights that a model was given; None if it was given none. R: `weights`.
+
+    >>> show(head(weights(lm("dist ~ speed", data("cars"), weights="1/speed")), 2))
+    [1] 0.25 0.25
+    """
+    fit = as_fit(object, "weights", several_responses=True)
+    return None if fit.weights is None else fit.frame.labelled(fit.weights)[0].copy()
+
+
+def nobs(object: Any) -> int:
+    """The number of rows in the fit, without those of zero weight. R: `nobs`.
+
+    >>> nobs(lm("Ozone ~ Wind", data("airquality")))
+    116
+    """
+    return as_fit(object, "nobs", several_responses=True).nobs
+
+
+def df_residual(object: Any) -> int:
+    """The residual degrees of freedom. R: `df.residual`.
+
+    >>> df_residual(lm("dist ~ speed", data("cars")))
+    48
+    """
+    return as_fit(object, "df.residual", several_responses=True).df_residual
+
+
+def deviance(object: Any) -> Any:
+    """The weighted residual sum of squares. R: `deviance`.
+
+    >>> show(deviance(lm("dist ~ speed", data("cars"))))
+    [1] 11353.52
+    """
+    fit = as_fit(object, "deviance", several_responses=True)
+    return _per_response(fit, fit.rss)
+
+
+def sigma(object: Any) -> Any:
+    """The residual standard deviation. R: `sigma`.
+
+    >>> show(sigma(lm("dist ~ speed", data("cars"))))
+    [1] 15.37959
+    """
+    fit = as_fit(object, "sigma", several_responses=True)
+    return _per_response(fit, np.sqrt(fit.residual_variance))
+
+
+def _per_response(fit: Fit, values: Any) -> Any:
+    if not fit.has_several_responses:
+        return float(values)
+    return named_vector(values, fit.response_names) if fit.response_names else values

@@ -1,0 +1,112 @@
+"""Analysis of variance: the terms of one model in turn, or several models against each other."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from rlm.errors import RError, choose, warn
+from rlm.language.deparse import deparse_lines
+from rlm.linear.fit import Fit, as_fit
+from rlm.linear.multivariate import multivariate_anova
+from rlm.printing.containers import AnovaTable, anova_table
+from rlm.printing.missing import mark_nan
+from rlm.vectors.coerce import as_number
+from rlm.vectors.values import Floats
+
+TITLE = "Analysis of Variance Table\n"
+_PERFECT_FIT = 1e-10
+
+
+class SequentialSums(NamedTuple):
+    """What each term adds to those before it. A term whose columns are all aliased is left out."""
+
+    labels: list[str]
+    df: Floats
+    sums: Floats
+
+
+def sequential_sums(fit: Fit) -> SequentialSums:
+    assign = fit.design.layout.assign[fit.solution.kept]
+    df = np.bincount(assign, minlength=1).astype(float)
+    terms = np.flatnonzero(df[1:]) + 1
+    with np.errstate(all="ignore"):
+        sums = np.bincount(assign, np.square(fit.solution.effects[:, 0]), minlength=1)
+    return SequentialSums([fit.design.terms.term_labels[term - 1] for term in terms], df[terms], sums[terms])
+
+
+def anova(object: Any, *others: Any, scale: float = 0, test: str | None = "F") -> AnovaTable:
+    """Sequential sums of squares for one model, or the comparison of several. R: `anova`.
+
+    Several models are compared by `test`: "F", "Chisq", "Cp" or None.
+
+    >>> anova(lm("dist ~ speed", data("cars")))
+    Analysis of Variance Table
+    <BLANKLINE>
+    Response: dist
+              Df Sum Sq Mean Sq F value   Pr(>F)
+    speed      1  21186 21185.5  89.567 1.49e-12 ***
+    Residuals 48  11354   236.5
+    ---
+    Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1
+    """
+    fits = [as_fit(model, "anova", several_responses=not others) for model in (object, *others)]
+    if fits[0].has_several_responses:
+        return multivariate_anova(fits[0], "Pillai" if test in ("F", None) else test, TITLE)
+    same = [fit for fit in fits if _response(fit) == _response(fits[0])]
+    if len(same) < len(fits):
+        different = ", ".join(f'"{_response(fit)}"' for fit in fits if fit not in same)
+        listed = different if len(fits) - len(same) == 1 else f"c({different})"
+        warn(f"models with response '{listed}' removed because response differs from model 1")
+    if len(same) == 1:
+        return _terms_table(same[0])
+    return _comparison(same, as_number(scale, "scale"), test and choose(test, ("F", "Chisq", "LRT", "Cp"), "test"))
+
+
+def _response(fit: Fit) -> str:
+    return fit.design.terms.labels[0] if fit.design.terms.labels[0][0] != "`" else fit.frame.names[0]
+
+
+def _terms_table(fit: Fit) -> AnovaTable:
+    labels, df, sums = sequential_sums(fit)
+    df, sums = np.append(df, fit.df_residual), np.append(sums, fit.rss)
+    with np.errstate(all="ignore"):
+        if fit.rss < _PERFECT_FIT * fit.fitted_sum_of_squares:
+            warn("ANOVA F-tests on an essentially perfect fit are unreliable")
+        means = mark_nan(sums / df)
+        f = mark_nan(means / means[-1])
+    p = mark_nan(special.fdtrc(df, fit.df_residual, f))
+    f[-1] = p[-1] = np.nan
+    columns = {"Df": df.astype(int), "Sum Sq": sums, "Mean Sq": means, "F value": f, "Pr(>F)": p}
+    return anova_table(columns, [*labels, "Residuals"], [TITLE, f"Response: {_response(fit)}"])
+
+
+def model_lines(fits: Sequence[Fit]) -> str:
+    """The lines `Model 1: y ~ x` above a comparison."""
+    width = len(str(len(fits)))
+    formulas = ("\n".join(deparse_lines(fit.design.terms.formula.expr)) for fit in fits)
+    return "\n".join(f"Model {i:{width}}: {formula}" for i, formula in enumerate(formulas, 1))
+
+
+def _comparison(fits: list[Fit], scale: float, test: str | None) -> AnovaTable:
+    if len(sizes := dict.fromkeys(len(fit.frame) for fit in fits)) > 1:
+        raise RError(
+            f"models were not all fitted to the same size of dataset: they have {' and '.join(map(str, sizes))} rows. "
+            "Drop the rows with missing values before fitting"
+        )
+    residual_df, rss = np.array([[fit.df_residual, fit.rss] for fit in fits], dtype=float).T
+    df, change = (np.append(np.nan, column[:-1] - column[1:]) for column in (residual_df, rss))
+    columns = {"Res.Df": residual_df, "RSS": rss, "Df": df, "Sum of Sq": change}
+    largest = fits[int(residual_df.argmin())]
+    scale = scale if scale > 0 else largest.residual_variance
+    with np.errstate(all="ignore"):
+        f = mark_nan(change / df / scale, df == df)
+        f[(df == 0) | (f < 0)] = np.nan
+    if test == "F":
+        columns |= {"F": f, "Pr(>F)": np.where(np.isnan(f), f, special.fdtrc(np.abs(df), largest.df_residual, f))}
+    elif test == "Cp":
+        columns["Cp"] = rss + 2 * scale * (len(largest.frame) - residual_df)
+    elif test:
+        columns["Pr(>Chi)"] = np.where(np.isnan(f), f, special.chdtrc(np.abs(df), f * np.abs(df)))
+    return anova_table(columns, range(1, len(fits) + 1), [TITLE, model_lines(fits)])

@@ -1,0 +1,79 @@
+"""The call that made a model: how it prints, and the arguments that a refit starts from."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rlm.design.formula import Formula
+from rlm.design.frame import expression_of
+from rlm.language.callsite import CallSite
+from rlm.language.deparse import deparse_lines
+from rlm.language.scope import Memory
+from rlm.language.syntax import Call, Expr, Name, Number, String, Unary, Word, call
+from rlm.printing.printable import Printable
+from rlm.settings import r_name
+from rlm.vectors.tables import Table
+
+# R prints a call's arguments in the order of lm's own.
+ARGUMENTS = (
+    *("formula", "data", "subset", "weights", "na_action", "method", "model", "x", "y", "qr"),
+    *("singular_ok", "contrasts", "offset", "tol"),
+)
+IN_DATA = ("subset", "weights", "offset")
+_NOTHING_REMEMBERED = Memory({}, {}, None)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ModelCall(Printable):
+    """`given` has each argument but the formula, and `written` its expression. A pickle keeps no data in `given`."""
+
+    function: str
+    formula: Formula
+    given: dict[str, Any]
+    written: dict[str, Expr]
+    memory: Memory = _NOTHING_REMEMBERED
+
+    def changed(self, site: CallSite, arguments: dict[str, Any], positional: bool = False) -> "ModelCall":
+        """The call with these arguments put in, as the user wrote them at `site`. None takes one out."""
+        given = {name: value for name, value in (self.given | arguments).items() if value is not None}
+        written = {name: expr for name, expr in self.written.items() if arguments.get(name, name) is not None}
+        for name, value in arguments.items():
+            if value is not None:
+                written[name] = _written(site, ARGUMENTS.index(name) if positional else None, name, value, given)
+        return ModelCall(self.function, self.formula, given, written, self.memory)
+
+    def _text(self) -> str:
+        names = [name for name in ARGUMENTS if name in self.written]
+        arguments = {r_name(name): self.written[name] for name in names}
+        return "\n".join(deparse_lines(call(self.function, formula=self.formula.expr, **arguments))) + "\n"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        small = {
+            name: value
+            for name, value in self.given.items()
+            if isinstance(value, str) or name not in ("data", *IN_DATA)
+        }
+        return ModelCall, (self.function, self.formula, small, self.written)
+
+    def with_formula(self, formula: Formula) -> "ModelCall":
+        return replace(self, formula=formula)
+
+
+def _written(site: CallSite, position: int | None, name: str, value: Any, given: dict[str, Any]) -> Expr:
+    if isinstance(value, str) and name in IN_DATA:
+        expr = expression_of(value, Table(given.get("data")))
+        return expr.operand if isinstance(expr, Unary) and expr.operator == "~" else expr
+    if name == "na_action":
+        return String(r_name(value)) if isinstance(value, str) else Name(r_name(value))
+    found = site.argument(position, name, r_name(name), value if name in ("data", *IN_DATA) else None)
+    return _literal(value) or found if found == Name(r_name(name)) and not site.names(name) else found
+
+
+def _literal(value: Any) -> Expr | None:
+    """A small argument written out, for when the source is not at hand."""
+    if isinstance(value, bool):
+        return Word(str(value).upper())
+    if isinstance(value, float | str):
+        return Number(value) if isinstance(value, float) else String(value)
+    if isinstance(value, dict) and value and all(isinstance(item, str) for item in value.values()):
+        return Call("list", tuple(map(String, value.values())), tuple(map(str, value)))
+    return None

@@ -1,0 +1,182 @@
+"""The fitted linear model as numbers. The other modules here read results off it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from rlm.design.formula import Formula
+from rlm.design.frame import ModelFrame
+from rlm.design.schema import Design
+from rlm.errors import RError, warn
+from rlm.language.syntax import Call, Name
+from rlm.linear.call import ModelCall
+from rlm.printing.containers import matrix, named_vector
+from rlm.printing.missing import NAN
+from rlm.printing.printable import Result
+from rlm.solver.least_squares import Solution
+from rlm.solver.strands import LazyMatrix
+from rlm.vectors.tables import RowLabels
+from rlm.vectors.values import Columns, Floats
+
+_ROUNDING_ONLY = 1e-30
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Result):
+    """With one response, `response` and all that follows from it are vectors; with several, they have a column each.
+
+    Arrays cover the rows of the model frame, those of zero weight too. They belong to the fit: never change one, and
+    hand users only copies, as `per_row` and `per_coefficient` do.
+    """
+
+    call: ModelCall
+    frame: ModelFrame
+    design: Design
+    x: LazyMatrix
+    response: Floats
+    weights: Floats | None
+    offset: Floats | None
+    solution: Solution
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The coefficients' names, aliased ones too."""
+        return self.design.layout.names
+
+    @property
+    def has_several_responses(self) -> bool:
+        return self.response.ndim == 2
+
+    @property
+    def response_names(self) -> list[str] | None:
+        return first.names if isinstance(first := self.frame.columns[0], Columns) else None
+
+    @cached_property
+    def nobs(self) -> int:
+        """The rows of positive weight."""
+        return len(self.response) if self.weights is None else int(np.count_nonzero(self.weights))
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def df_residual(self) -> int:
+        return self.nobs - self.rank
+
+    @property
+    def beta(self) -> Floats:
+        """The coefficients, with zero for aliased ones."""
+        return self.solution.coefficients if self.has_several_responses else self.solution.coefficients[:, 0]
+
+    @property
+    def rss(self) -> Any:
+        """The weighted residual sum of squares."""
+        rss = self.solution.rss * (self.df_residual > 0)
+        return rss if self.has_several_responses else float(rss[0])
+
+    @property
+    def residual_variance(self) -> Any:
+        return self.rss / self.df_residual if self.df_residual else self.rss + NAN
+
+    @cached_property
+    def raw_residuals(self) -> Floats:
+        """The response less the fitted values."""
+        return self.new_residuals()
+
+    def new_residuals(self) -> Floats:
+        """`raw_residuals` in an array that the fit does not keep."""
+        with np.errstate(all="ignore"):
+            residuals = self.x.times(self.beta)
+            if self.offset is not None:
+                np.add(residuals.T, self.offset, out=residuals.T)
+            np.subtract(self.response, residuals, out=residuals)
+        if self.df_residual == 0:
+            residuals[slice(None) if self.weights is None else self.weights > 0] = 0
+        return residuals
+
+    @property
+    def fitted_values(self) -> Floats:
+        return self.response - self.raw_residuals
+
+    @property
+    def weighted_residuals(self) -> Floats:
+        """The residuals times the roots of the weights."""
+        return self.raw_residuals if self.weights is None else (self.raw_residuals.T * np.sqrt(self.weights)).T
+
+    @cached_property
+    def unscaled_covariance(self) -> Floats:
+        """The inverse of X'WX, with zeros in the rows and columns of aliased coefficients."""
+        with np.errstate(all="ignore"):
+            return self.solution.inverse @ self.solution.inverse.T
+
+    @property
+    def fitted_sum_of_squares(self) -> float:
+        """The weighted sum of the squared fitted values of one response."""
+        with np.errstate(all="ignore"):
+            if self.offset is None:
+                return float(np.square(self.solution.effects).sum())
+            return float(np.sum(np.square(self.fitted_values) * (1 if self.weights is None else self.weights)))
+
+    def warn_if_perfect(self) -> None:
+        """R's warning for residuals that are no more than rounding error in the fitted values."""
+        if self.has_several_responses or not self.rank or not self.df_residual:
+            return
+        # The sum of squares rules nearly every fit out without a pass over the rows.
+        if self.weights is None and self.residual_variance > 1e4 * _ROUNDING_ONLY * self.fitted_sum_of_squares:
+            return
+        with np.errstate(all="ignore"):
+            fitted = self.x.times(self.beta)
+            if self.residual_variance < (fitted.mean() ** 2 + fitted.var(ddof=1)) * _ROUNDING_ONLY:
+                warn("essentially perfect fit: summary may be unreliable")
+
+    def per_row(self, values: Floats, columns: Sequence[str] | None = None, padded: bool = True) -> Any:
+        """A copy of values for the frame's rows, under the data's index; with the NAs of na.exclude if `padded`."""
+        values, rows = self.frame.labelled(values) if padded else (values, self.frame.rows)
+        return with_rows(values.copy(order="K"), rows, columns or self.response_names)
+
+    def per_coefficient(self, values: Floats, columns: Sequence[str] | None = None) -> Any:
+        """A copy of values for the coefficients, with NA for the aliased ones."""
+        values = values.copy()
+        if self.rank < len(values):
+            values[self.solution.aliased] = np.nan
+        names = self.design.layout.index
+        return (
+            named_vector(values, names) if values.ndim == 1 else matrix(values, names, columns or self.response_names)
+        )
+
+    def for_response(self, j: int) -> Self:
+        """The fit of one of several responses."""
+        name, left = self.response_labels[j], self.design.terms.formula.left
+        if self.response_names and not self.response_names[j] and isinstance(left, Call) and left.function == "cbind":
+            left = left.arguments[j] if len(left.arguments) == self.response.shape[1] else Name(name)
+        else:
+            left = Name(name)
+        call = self.call.with_formula(Formula(left, self.call.formula.right))
+        return replace(self, call=call, response=self.response[:, j], solution=self.solution.for_response(j))
+
+    @property
+    def response_labels(self) -> list[str]:
+        """A name for each of several responses."""
+        return [name or f"Y{j + 1}" for j, name in enumerate(self.response_names or [""] * self.response.shape[1])]
+
+
+def with_rows(values: Floats, rows: RowLabels, columns: Sequence[str] | None = None) -> Any:
+    """A vector or matrix that takes over `values`, under these row labels."""
+    if values.ndim == 1:
+        return named_vector(values, rows.index, rows.shift)
+    return matrix(values, rows.index, columns, rows.shift)
+
+
+def as_fit(model: Any, function: str, several_responses: bool = False) -> Fit:
+    """Check the argument of a function that reads a model."""
+    if not isinstance(model, Fit):
+        raise RError(
+            f"no applicable method for '{function}' applied to a {type(model).__name__}: give a model from lm()"
+        )
+    if model.has_several_responses and not several_responses:
+        raise RError(f"'{function}' does not support multiple responses: fit each response on its own")
+    return model

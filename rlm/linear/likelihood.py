@@ -1,0 +1,74 @@
+"""The log-likelihood, and the information criteria that build on it."""
+
+import math
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+
+from rlm.errors import warn
+from rlm.language.callsite import argument_text
+from rlm.linear.fit import as_fit
+from rlm.printing.containers import Frame, frame
+from rlm.printing.numbers import format_number
+from rlm.printing.printable import Printable
+
+
+class LogLik(Printable, float):
+    """A float that also knows the number of parameters and of observations."""
+
+    df: int
+    nobs: int
+
+    def __new__(cls, value: float, df: int = 0, nobs: int = 0) -> Self:
+        number = super().__new__(cls, value)
+        number.df, number.nobs = df, nobs
+        return number
+
+    def _text(self, digits: int | None = None) -> str:
+        return f"'log Lik.' {format_number(self, digits)} (df={self.df})\n"
+
+
+def logLik(object: Any, REML: bool = False) -> LogLik:
+    """The log-likelihood under normal errors. Its `df` counts sigma. R: `logLik`.
+
+    >>> logLik(lm("dist ~ speed", data("cars")))
+    'log Lik.' -206.5784 (df=3)
+    """
+    fit = as_fit(object, "logLik.lm")
+    n = fit.df_residual if REML else fit.nobs
+    with np.errstate(all="ignore"):
+        log_weights = 0.0 if fit.weights is None else np.log(fit.weights[fit.weights > 0]).sum()
+        value = 0.5 * (log_weights - n * (math.log(2 * math.pi) + 1 - np.log(n) + np.log(fit.rss)))
+        if REML:
+            value -= np.log(np.abs(fit.solution.triangle.diagonal())).sum()
+    return LogLik(float(value), fit.rank + 1, n)
+
+
+def AIC(object: Any, *others: Any, k: float = 2) -> Any:
+    """Akaike's information criterion; a table of them for several models. R: `AIC`.
+
+    >>> show(AIC(lm("dist ~ speed", data("cars"))))
+    [1] 419.1569
+    """
+    return _criterion("AIC", (object, *others), lambda n: k)
+
+
+def BIC(object: Any, *others: Any) -> Any:
+    """Schwarz's Bayesian criterion; a table of them for several models. R: `BIC`.
+
+    >>> show(BIC(lm("dist ~ speed", data("cars"))))
+    [1] 424.8929
+    """
+    return _criterion("BIC", (object, *others), math.log)
+
+
+def _criterion(name: str, models: tuple[Any, ...], penalty: Callable[[int], float]) -> float | Frame:
+    fits = [model if isinstance(model, LogLik) else logLik(model) for model in models]
+    values = [-2 * fit + penalty(fit.nobs) * fit.df for fit in fits]
+    if len(fits) == 1:
+        return values[0]
+    if len({fit.nobs for fit in fits}) > 1:
+        warn("models are not all fitted to the same number of observations")
+    labels = [argument_text(i, None, f"model{i + 1}", model) for i, model in enumerate(models)]
+    return frame({"df": [float(fit.df) for fit in fits], name: values}, labels)

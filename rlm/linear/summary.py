@@ -1,0 +1,140 @@
+"""The numbers of `summary(model)`."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from rlm.linear.fit import Fit
+from rlm.linear.inference import standard_errors
+from rlm.linear.summary_text import COLUMNS, Statistics, summary_text
+from rlm.printing.containers import Matrix, NamedVector, matrix, named_vector
+from rlm.printing.missing import NAN, mark_nan
+from rlm.printing.printable import Result, RList
+from rlm.printing.values import Style, value_text
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Summary(Result):
+    """R's `summary.lm`. Its fields are attributes too: `s.r_squared` is `s["r.squared"]`."""
+
+    _fit: Fit
+    _statistics: Statistics
+    _shows_correlation: bool = False
+
+    @property
+    def coefficients(self) -> Matrix:
+        """Estimates, standard errors, t values and p-values, without aliased coefficients."""
+        return matrix(self._statistics.table[self._fit.solution.kept], self._kept_names, COLUMNS)
+
+    @property
+    def residuals(self) -> NamedVector:
+        """The residuals, times the roots of any weights."""
+        return self._fit.per_row(self._fit.weighted_residuals, padded=False)
+
+    @property
+    def aliased(self) -> NamedVector:
+        return named_vector(self._fit.solution.aliased.copy(), self._fit.names)
+
+    @property
+    def sigma(self) -> float:
+        return self._statistics.sigma
+
+    @property
+    def df(self) -> np.ndarray:
+        """The rank, the residual degrees of freedom, and the number of coefficients."""
+        return np.array([self._fit.rank, self._fit.df_residual, len(self._fit.names)])
+
+    @property
+    def r_squared(self) -> float:
+        return self._statistics.r_squared
+
+    @property
+    def adj_r_squared(self) -> float:
+        return self._statistics.adj_r_squared
+
+    @property
+    def fstatistic(self) -> NamedVector | None:
+        """F and its degrees of freedom; None for a model with nothing but an intercept."""
+        test = self._statistics.f_test
+        return None if test is None else named_vector(np.array(test[:3], dtype=float), ["value", "numdf", "dendf"])
+
+    @property
+    def cov_unscaled(self) -> Matrix:
+        kept = self._fit.solution.kept
+        return matrix(self._fit.unscaled_covariance[np.ix_(kept, kept)], self._kept_names, self._kept_names)
+
+    @property
+    def correlation(self) -> Matrix:
+        """The correlations of the coefficients."""
+        covariance = self.cov_unscaled.to_numpy()
+        with np.errstate(all="ignore"):
+            spread = np.sqrt(covariance.diagonal() * self.sigma**2)
+            values = covariance * self.sigma**2 / np.outer(spread, spread)
+        return matrix(mark_nan(values), self._kept_names, self._kept_names)
+
+    @cached_property
+    def _kept_names(self) -> list[str]:
+        return [self._fit.names[j] for j in self._fit.solution.kept]
+
+    def _fields(self) -> dict[str, Any]:
+        fit = self._fit
+        fields: dict[str, Any] = {"call": lambda: fit.call, "terms": lambda: fit.design.terms}
+        if fit.weights is not None:
+            fields["weights"] = fit.weights.copy
+        names = ["residuals", "coefficients", "aliased", "sigma", "df", "r.squared", "adj.r.squared"]
+        names += ["fstatistic"] * (self._statistics.f_test is not None) + ["cov.unscaled"]
+        names += ["correlation"] * self._shows_correlation
+        return fields | {name: name.replace(".", "_") for name in names}
+
+    def _text(
+        self, digits: int | None = None, signif_stars: bool | None = None, signif_legend: bool | None = None
+    ) -> str:
+        correlation = self.correlation if self._shows_correlation else None
+        return summary_text(self._fit, self._statistics, correlation, digits, signif_stars, signif_legend)
+
+
+class ListOf(RList):
+    """One result for each response, printed under its name."""
+
+    def _text(self, *args: Any, **print_args: Any) -> str:
+        def text(part: Any) -> str:
+            return (
+                part._text(*args, **print_args)
+                if isinstance(part, Result)
+                else value_text(part, Style.checked(*args, **print_args))
+            )
+
+        return "".join(f"{name} :\n{text(part)}\n" for name, part in self.items())
+
+
+def summarize_fit(fit: Fit, correlation: bool = False) -> Summary | ListOf:
+    if fit.has_several_responses:
+        parts = (summarize_fit(fit.for_response(j), correlation) for j in range(fit.response.shape[1]))
+        return ListOf({f"Response {label}": part for label, part in zip(fit.response_labels, parts, strict=True)})
+    fit.warn_if_perfect()
+    return Summary(fit, statistics_of(fit), correlation)
+
+
+def statistics_of(fit: Fit) -> Statistics:
+    intercept, df, variance = int(fit.design.terms.intercept), fit.df_residual, np.float64(fit.residual_variance)
+    table = np.empty((len(fit.names), 4))
+    with np.errstate(all="ignore"):
+        table[:, 0], table[:, 1] = fit.beta, standard_errors(fit)
+        table[:, 2] = table[:, 0] / table[:, 1]
+        table[:, 3] = 2 * special.stdtr(df, -np.abs(table[:, 2]))
+        table = mark_nan(table)
+        if fit.rank < len(table):
+            table[fit.solution.aliased] = np.nan
+        if fit.rank <= intercept:
+            return Statistics(table, math.sqrt(variance) if df else NAN, 0.0, 0.0, None)
+        effects = fit.solution.effects[intercept:, 0]
+        explained, numdf = effects @ effects, fit.rank - intercept
+        r_squared = explained / (explained + fit.rss)
+        adjusted = 1 - (1 - r_squared) * (fit.nobs - intercept) / np.float64(df)
+        f = explained / numdf / variance
+        sigma, r_squared, adjusted, f = mark_nan(np.array([np.sqrt(variance), r_squared, adjusted, f])).tolist()
+    return Statistics(table, sigma, r_squared, adjusted, (f, numdf, df, float(special.fdtrc(numdf, df, f))))

@@ -1,0 +1,34 @@
+"""The triangular factor by Householder QR, a block of rows at a time. Backward stable on any data."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from rlm.solver.strands import Floats, LazyMatrix
+
+# LAPACK's recursive QR wins on wide blocks, and its plain one on narrow blocks.
+_RECURSIVE_FROM = 40
+_PANEL = 32
+
+
+def triangularize(matrix: Floats) -> Floats:
+    """The upper triangle R, at most as tall as wide, with R'R = matrix'matrix. `matrix` may be overwritten."""
+    size = min(matrix.shape)
+    if size >= _RECURSIVE_FROM:
+        packed = lapack.dgeqrt(_PANEL, matrix, overwrite_a=True)[0]
+    else:
+        packed = lapack.dgeqrf(matrix, overwrite_a=True)[0] if size else matrix
+    top = packed[:size]
+    return np.where(np.arange(size)[:, None] <= np.arange(matrix.shape[1]), top, 0.0)
+
+
+def qr_factor(matrix: LazyMatrix, weights: Floats | None) -> Floats:
+    """Each block is stacked under the factor of those before it, so only one block is ever held."""
+    factor = np.empty((0, matrix.width))
+    for rows in matrix.row_slices(least_rows=min(4 * matrix.width, 8192)):
+        stacked = np.empty((matrix.width, len(factor) + rows.stop - rows.start))
+        stacked[:, : len(factor)] = factor.T
+        block = matrix.fill(rows, stacked[:, len(factor) :])
+        if weights is not None:
+            block *= np.sqrt(weights[rows])
+        factor = triangularize(stacked.T)
+    return factor

@@ -1,0 +1,130 @@
+"""Least squares from the small triangular factor of [X y], with R's choice of aliased columns.
+
+R takes the columns in order, and sets one aside as aliased when what the earlier ones leave of it is under `tol` times
+its own norm. The factor has the same cross products as the data, so that choice, the coefficients and every sum of
+squares can be had from it without another pass over the rows.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import blas, lapack
+
+from rlm.solver.gram import gram_factor
+from rlm.solver.householder import qr_factor, triangularize
+from rlm.solver.strands import Floats, LazyMatrix
+
+DEFAULT_TOL = 1e-7
+# Below this much work (rows times columns squared), or with few rows for each column, QR is as quick.
+GRAM_FROM = 1_000_000
+_LEAST_ROWS_PER_COLUMN = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """`factor` is R of [X y] in the columns' own order. `reduced` is its top once aliased ones are set aside.
+
+    Whatever belongs to the responses has a column for each.
+    """
+
+    factor: Floats
+    width: int
+    tol: float
+    kept: NDArray[np.intp]
+    reduced: Floats
+    rss: Floats
+
+    @property
+    def rank(self) -> int:
+        return len(self.kept)
+
+    @property
+    def triangle(self) -> Floats:
+        """R of the kept columns."""
+        return self.reduced[:, : self.width] if self.rank == self.width else self.reduced[:, self.kept]
+
+    @property
+    def effects(self) -> Floats:
+        """What each kept column, in turn, takes out of each response. Signs are arbitrary."""
+        return self.reduced[:, self.width :]
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        """Zero for aliased columns."""
+        return self._on_all_columns(self.effects)
+
+    @cached_property
+    def inverse(self) -> Floats:
+        """The inverse of `triangle`, with a row of zeros for each aliased column: X times this is Q."""
+        return self._on_all_columns(np.eye(self.rank))
+
+    @cached_property
+    def aliased(self) -> NDArray[np.bool_]:
+        aliased = np.ones(self.width, dtype=bool)
+        aliased[self.kept] = False
+        return aliased
+
+    def dependencies(self) -> Floats:
+        """Each aliased column as a combination of the others, one column for each."""
+        return self._on_all_columns(self.reduced[:, : self.width][:, self.aliased])
+
+    def on_columns(self, columns: Sequence[int] | NDArray[np.intp]) -> "Solution":
+        """The fit of the same responses on these columns, in this order."""
+        chosen = [*columns, *range(self.width, self.factor.shape[1])]
+        return solve_factor(triangularize(self.factor[:, chosen]), len(columns), self.tol)
+
+    def for_response(self, j: int) -> "Solution":
+        return solve_factor(triangularize(self.factor[:, [*range(self.width), self.width + j]]), self.width, self.tol)
+
+    def _on_all_columns(self, right: Floats) -> Floats:
+        if self.rank == self.width and right.size:
+            return lapack.dtrtrs(self.triangle, right)[0]
+        result = np.zeros((self.width, right.shape[1]))
+        if right.size:
+            result[self.kept] = lapack.dtrtrs(self.triangle, right)[0]
+        return result
+
+
+def factorize(matrix: LazyMatrix, weights: Floats | None, tol: float = DEFAULT_TOL) -> Floats:
+    """The upper triangle R with R'R = matrix' W matrix."""
+    if matrix.length * matrix.width**2 >= GRAM_FROM and matrix.length >= _LEAST_ROWS_PER_COLUMN * matrix.width:
+        factor = gram_factor(matrix, weights, tol)
+        if factor is not None:
+            return factor
+    return qr_factor(matrix, weights)
+
+
+def solve(x: LazyMatrix, responses: Sequence[Floats], weights: Floats | None, tol: float = DEFAULT_TOL) -> Solution:
+    """Regress each response on `x`. Data that is not finite gives a factor that is not."""
+    return solve_factor(factorize(x.with_columns(responses), weights, tol), x.width, tol)
+
+
+def solve_factor(factor: Floats, width: int, tol: float = DEFAULT_TOL) -> Solution:
+    """The fit of the last columns of a triangular factor on its first `width`."""
+    norms = np.hypot.reduce(factor[:, :width], axis=0, initial=0.0)
+    if len(factor) >= width and (np.abs(factor.diagonal()[:width]) > tol * norms).all():
+        kept, work = np.arange(width), factor
+    else:
+        kept, work = _set_aliased_aside(factor, (tol * np.where(norms == 0, 1, norms)).tolist())
+    rss = np.square(work[len(kept) :, width:]).sum(axis=0)
+    return Solution(factor, width, tol, kept, work[: len(kept)], rss)
+
+
+def _set_aliased_aside(factor: Floats, thresholds: list[float]) -> tuple[NDArray[np.intp], Floats]:
+    """Each aliased column leaves a spare row, which a reflection folds into the next column that is kept."""
+    work, kept = factor.copy(), list[int]()
+    for j, threshold in enumerate(thresholds):
+        band = work[len(kept) : j + 1]
+        remaining = blas.dnrm2(band[:, j]) if len(band) else 0.0
+        if not (remaining >= threshold and remaining > 0):
+            continue
+        if len(band) > 1:
+            normal = band[:, j] / np.copysign(remaining, band[0, j])
+            normal[0] += 1
+            band -= np.outer(normal / normal[0], normal @ band)
+            band[1:, j] = 0
+        kept.append(j)
+    return np.array(kept, dtype=np.intp), work

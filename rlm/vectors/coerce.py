@@ -1,0 +1,205 @@
+"""Users' lists, arrays and columns, from pandas, polars or Arrow, as R's values."""
+
+import datetime
+import numbers
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from rlm.errors import RError
+from rlm.printing.numbers import number_as_text
+from rlm.vectors.collation import sort_text
+from rlm.vectors.values import Columns, Factor, Floats, Text, Value, Vector, as_floats, with_missing
+
+_SINGLE = (numbers.Number, str, np.generic, datetime.date, datetime.timedelta, type(None), type(pd.NA))
+_OBJECTS_THAT_ARE_NUMBERS = ("floating", "mixed-integer-float", "decimal", "integer-na")
+
+
+def as_value(x: Any, argument: str = "x") -> Value:
+    """R's value for anything that is a vector or a matrix. It may share the memory of `x`."""
+    if isinstance(x, pd.Series):
+        dtype = x.dtype
+        if isinstance(dtype, np.dtype):
+            return _from_array(x.to_numpy(), argument)
+        return _from_extension(x.array, argument)
+    if isinstance(x, np.ndarray):
+        return _from_array(x, argument)
+    if isinstance(x, Factor | Columns):
+        return x
+    if isinstance(x, _SINGLE):
+        return _from_array(np.array([x], dtype=None if isinstance(x, float | bool | np.number) else object), argument)
+    if isinstance(x, range):
+        return np.arange(x.start, x.stop, x.step)
+    if isinstance(x, list | tuple):
+        return _from_array(np.array(x, dtype=object), argument)
+    if isinstance(x, pd.Index | pd.api.extensions.ExtensionArray):
+        return as_value(pd.Series(x), argument)
+    if isinstance(x, pd.DataFrame):
+        return _from_frame(x, argument)
+    if isinstance(x, Mapping):
+        return as_value(list(x.values()), argument)
+    if type(x).__module__.startswith("pyarrow") and hasattr(x, "null_count"):
+        return _from_extension(pd.arrays.ArrowExtensionArray(x), argument)
+    series = nw.from_native(x, allow_series=True, pass_through=True)
+    if isinstance(series, nw.Series):
+        return _from_narwhals(series, argument)
+    raise _invalid_type(type(x).__name__, argument)
+
+
+def as_vector(x: Any, argument: str = "x") -> Vector:
+    """R's vector for `x`. A matrix is read by columns."""
+    value = as_value(x, argument)
+    return value.values.ravel(order="F") if isinstance(value, Columns) else value
+
+
+def as_numeric(x: Any, argument: str = "x") -> Floats:
+    """The numbers in `x`, with NaN for NA. The array may be the user's own, so never change it."""
+    vector = as_vector(x, argument)
+    if isinstance(vector, Factor):
+        raise RError(f"'{argument}' must be numeric, but is {'text' if isinstance(vector, Text) else 'a factor'}")
+    return as_floats(vector)
+
+
+def as_number(x: Any, argument: str) -> float:
+    """An argument that must be one number, and not NA."""
+    if isinstance(x, float | int) and abs(x) < 1e308:
+        return float(x)
+    values = as_numeric(x, argument)
+    if len(values) != 1 or np.isnan(values[0]):
+        raise RError(f"invalid '{argument}' argument: it must be one number")
+    return float(values[0])
+
+
+def as_count(x: Any, argument: str, limit: int) -> int:
+    """An argument that says how many, truncated as in R."""
+    count = as_number(x, argument)
+    if not 0 <= count <= limit:
+        raise RError(f"invalid '{argument}' argument: {number_as_text(count)} is outside 0 to {limit:,}")
+    return int(count)
+
+
+def as_flag(x: Any, argument: str) -> bool:
+    return as_number(x, argument) != 0
+
+
+def as_strings(x: Any, argument: str = "x") -> list[Any]:
+    """R's `as.character`: a string for each element, or None for NA."""
+    vector = as_vector(x, argument)
+    if isinstance(vector, Factor):
+        return list(vector.labels())
+    if vector.dtype.kind == "M":
+        stamps = pd.DatetimeIndex(vector)
+        return [None if pd.isna(stamp) else str(stamp).removesuffix(" 00:00:00") for stamp in stamps]
+    return [None if item is None or item != item else _as_string(item) for item in vector.tolist()]
+
+
+def as_string(x: Any, argument: str) -> str:
+    strings = as_strings(x, argument)
+    if len(strings) != 1 or strings[0] is None:
+        raise RError(f"invalid '{argument}' argument: it must be one string")
+    return str(strings[0])
+
+
+def text_of(strings: Any) -> Text:
+    """A character vector from an array of strings with None for NA."""
+    codes, distinct = pd.factorize(np.array(strings, dtype=object) if isinstance(strings, list) else strings)
+    levels = distinct.tolist()
+    return Text(codes, levels).with_levels(sort_text(levels))
+
+
+def _as_string(item: Any) -> str:
+    if isinstance(item, bool | np.bool_):
+        return "TRUE" if item else "FALSE"
+    return number_as_text(item) if isinstance(item, float) else str(item)
+
+
+def _invalid_type(name: str, argument: str) -> RError:
+    return RError(f"invalid type ({name}) for variable '{argument}': give a vector of numbers, logicals, text or dates")
+
+
+def _from_array(array: NDArray[Any], argument: str) -> Value:
+    kind = array.dtype.kind
+    if array.ndim == 1 and kind in "biuM":
+        return array
+    if array.ndim == 2:
+        return Columns(as_numeric(np.asarray(array).ravel(order="F"), argument).reshape(array.shape, order="F"))
+    if array.ndim > 2:
+        raise _invalid_type("array", argument)
+    if array.ndim == 0:
+        return _from_array(array.reshape(1), argument)
+    if kind == "f":
+        return as_floats(array)
+    if kind == "m":
+        return array / np.timedelta64(1, "D")
+    if kind in "OUT":
+        return _from_objects(array.astype(object, copy=False), argument)
+    raise _invalid_type(array.dtype.name, argument)
+
+
+def _from_objects(objects: NDArray[Any], argument: str) -> Value:
+    kind = pd.api.types.infer_dtype(objects, skipna=True)
+    if kind == "string":
+        return text_of(objects)
+    missing = pd.isna(objects)
+    present = objects[~missing]
+    kind = pd.api.types.infer_dtype(present)
+    if kind in ("boolean", "empty"):
+        return with_missing(np.where(missing, False, objects).astype(bool), missing)
+    if kind == "integer" and max(present.max(), -present.min()) < 2**63:
+        return with_missing(np.where(missing, 0, objects).astype(np.int64), missing)
+    if kind in _OBJECTS_THAT_ARE_NUMBERS or all(isinstance(item, numbers.Real | np.bool_) for item in present):
+        return np.where(missing, np.nan, objects).astype(float)
+    if kind in ("date", "datetime", "datetime64"):
+        times = pd.to_datetime(objects, utc=True).tz_localize(None).to_numpy()
+        return times.astype("M8[D]") if kind == "date" else times
+    if kind in ("timedelta", "timedelta64"):
+        return as_value(pd.to_timedelta(objects), argument)
+    for item in present:
+        if not isinstance(item, str | numbers.Real):
+            raise _invalid_type(type(item).__name__, argument)
+    return text_of([None if gap else _as_string(item) for item, gap in zip(objects, missing, strict=True)])
+
+
+def _from_extension(array: Any, argument: str) -> Value:
+    dtype = array.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        return _categories(array.codes, dtype.categories.tolist(), bool(dtype.ordered))
+    if dtype.type is str:
+        return text_of(array)
+    if dtype.kind == "f":
+        return array.to_numpy(dtype=float, na_value=np.nan)
+    if dtype.kind in "biu":
+        return with_missing(array.to_numpy(dtype=dtype.numpy_dtype, na_value=0), array.isna())
+    if dtype.type is pd.Timestamp:
+        return pd.to_datetime(array, utc=True).tz_localize(None).to_numpy()
+    if isinstance(dtype, pd.ArrowDtype) and hasattr(dtype.pyarrow_dtype, "ordered"):
+        return as_value(array.__arrow_array__().to_pandas(), argument)
+    return _from_objects(array.to_numpy(dtype=object), argument)
+
+
+def _categories(codes: NDArray[Any], categories: Sequence[Any], ordered: bool) -> Factor:
+    levels = [category if isinstance(category, str) else _as_string(category) for category in categories]
+    factor = Factor(codes.astype(np.int32), levels, ordered)
+    return factor if len(set(levels)) == len(levels) else factor.with_levels(list(dict.fromkeys(levels)))
+
+
+def _from_narwhals(series: Any, argument: str) -> Value:
+    dtype = series.dtype
+    if dtype in (nw.String, nw.Categorical, nw.Enum):
+        strings = series.cast(nw.String)
+        levels = list(dtype.categories) if dtype == nw.Enum else sort_text(strings.unique().drop_nulls().to_list())
+        positions = strings.replace_strict(levels, list(range(len(levels))), return_dtype=nw.Int32)
+        return (Text if dtype == nw.String else Factor)(positions.fill_null(-1).to_numpy(), levels)
+    return _from_array(series.to_numpy(), argument)
+
+
+def _from_frame(frame: pd.DataFrame, argument: str) -> Columns:
+    values = np.empty(frame.shape, order="F")
+    for j, (_, column) in enumerate(frame.items()):
+        values[:, j] = as_numeric(column, argument)
+    unnamed = isinstance(frame.columns, pd.RangeIndex)
+    return Columns(values, None if unnamed else [str(name) for name in frame.columns])

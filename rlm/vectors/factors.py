@@ -1,0 +1,174 @@
+"""Making and rearranging factors."""
+
+import itertools
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rlm.errors import RError, did_you_mean
+from rlm.vectors.coerce import as_count, as_flag, as_number, as_string, as_strings, as_vector, text_of
+from rlm.vectors.public import public
+from rlm.vectors.sequences import MAX_LENGTH
+from rlm.vectors.values import Factor, Text, as_floats, is_missing
+
+_MAX_COMBINATIONS = 1_000_000
+
+
+def as_factor(x: Any, argument: str = "x") -> Factor:
+    """R's `as.factor`: a factor stays as it is, and other vectors get their sorted values as levels."""
+    vector = as_vector(x, argument)
+    if isinstance(vector, Factor):
+        return Factor(vector.codes, vector.levels) if isinstance(vector, Text) else vector
+    missing = is_missing(vector)
+    codes = np.full(len(vector), -1, dtype=np.int32)
+    codes[~missing], distinct = pd.factorize(np.asarray(vector)[~missing], sort=True)
+    labelled = Factor(codes, as_strings(distinct.astype(vector.dtype)))
+    # Numbers that agree to 15 digits share a label, and so a level.
+    return labelled.with_levels(list(dict.fromkeys(labelled.levels)))
+
+
+@public
+def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = None, ordered: Any = None) -> Factor:
+    """Encode a vector as categories. R: `factor`.
+
+    >>> factor(["b", "a", "b"])
+    [1] b a b
+    Levels: a b
+    """
+    found = as_factor(x)
+    wanted = found.without_unused_levels().levels if levels is None else as_strings(levels, "levels")
+    unwanted = {None, *([] if exclude is None else as_strings(exclude, "exclude"))}
+    wanted = [level for level in wanted if level not in unwanted]
+    if labels is None and len(set(wanted)) < len(wanted):
+        raise RError(f"factor level [{pd.Index(wanted).duplicated().argmax() + 1}] is duplicated")
+    result = found.with_levels(wanted)
+    result.ordered = found.ordered if ordered is None else as_flag(ordered, "ordered")
+    return result if labels is None else _relabelled(result, as_strings(labels, "labels"))
+
+
+def _relabelled(original: Factor, labels: list[str]) -> Factor:
+    count = len(original.levels)
+    if len(labels) == 1 and count != 1:
+        labels = [f"{labels[0]}{i + 1}" for i in range(count)]
+    if len(labels) != count:
+        raise RError(f"invalid 'labels'; length {len(labels)} should be 1 or {count}")
+    return Factor(original.codes, labels, original.ordered).with_levels(list(dict.fromkeys(labels)))
+
+
+@public
+def ordered(x: Any, levels: Any = None, labels: Any = None) -> Factor:
+    """Encode a vector as categories with an order, which get polynomial contrasts. R: `ordered`.
+
+    >>> ordered(["lo", "hi"], levels=["lo", "hi"])
+    [1] lo hi
+    Levels: lo < hi
+    """
+    return factor.on_values(x, levels, labels, ordered=True)
+
+
+@public
+def relevel(x: Any, ref: Any) -> Factor:
+    """Make one level, given by name or by position from 1, the reference. R: `relevel`.
+
+    >>> relevel(factor(["a", "b", "c"]), ref="c")
+    [1] a b c
+    Levels: c a b
+    """
+    vector = as_vector(x)
+    if not isinstance(vector, Factor):
+        raise RError("'relevel' only for (unordered) factors: write relevel(factor(x), ref)")
+    if vector.ordered:
+        raise RError("'relevel' only for unordered factors")
+    names = vector.levels
+    if isinstance(as_vector(ref, "ref"), Factor):
+        first = as_string(ref, "ref")
+        if first not in names:
+            raise RError(f"'{first}' must be an existing level{did_you_mean(first, names)}")
+    else:
+        position = as_number(ref, "ref")
+        if not 1 <= position <= len(names):
+            raise RError(f"ref = {position:g} must be in 1L:{len(names)}: positions count from 1, names go in quotes")
+        first = names[int(position) - 1]
+    return as_factor(vector).with_levels([first, *(name for name in names if name != first)])
+
+
+@public
+def droplevels(x: Any) -> Factor:
+    """Remove the levels that no element has. R: `droplevels`.
+
+    >>> droplevels(factor(["a"], levels=["a", "b"]))
+    [1] a
+    Levels: a
+    """
+    return as_factor(x).without_unused_levels()
+
+
+@public
+def reorder(x: Any, X: Any, decreasing: Any = False) -> Factor:
+    """Put the levels in the order of their means of `X`. R: `reorder`.
+
+    >>> reorder(["a", "b", "a"], [5, 1, 7])
+    [1] a b a
+    Levels: b a
+    """
+    groups, scores = as_factor(x), as_floats(as_vector(X, "X"))
+    if len(groups) != len(scores):
+        raise RError("arguments must have same length")
+    bins = len(groups.levels) + 1
+    means = (np.bincount(groups.codes + 1, scores, bins) / np.bincount(groups.codes + 1, minlength=bins))[1:]
+    order = np.argsort(-means if as_flag(decreasing, "decreasing") else means, kind="stable")
+    return groups.with_levels([groups.levels[i] for i in order])
+
+
+@public
+def interaction(*factors: Any, drop: Any = False, sep: Any = ".", lex_order: Any = False) -> Factor:
+    """The combinations of several factors, as one factor. R: `interaction`.
+
+    >>> interaction(["a", "b"], ["u", "v"])
+    [1] a.u b.v
+    Levels: a.u b.u a.v b.v
+    """
+    parts = [as_factor(part) for part in factors]
+    if not parts:
+        raise RError("No factors specified")
+    if len({len(part) for part in parts}) > 1:
+        raise RError("variable lengths differ (found for 'interaction')")
+    if (count := math.prod(len(part.levels) for part in parts)) > _MAX_COMBINATIONS:
+        raise RError(f"the interaction has {count:,} levels, and the limit is {_MAX_COMBINATIONS:,}")
+    step = 1 if as_flag(lex_order, "lex.order") else -1
+    codes = np.zeros(len(parts[0]), dtype=np.int32)
+    for part in parts[::step]:
+        codes = np.where((codes < 0) | (part.codes < 0), -1, codes * len(part.levels) + part.codes)
+    combinations = itertools.product(*(part.levels for part in parts[::step]))
+    separator = as_string(sep, "sep")
+    result = _relabelled(Factor(codes, [""] * count), [separator.join(names[::step]) for names in combinations])
+    return result.without_unused_levels() if as_flag(drop, "drop") else result
+
+
+@public
+def gl(n: Any, k: Any, length: Any = None, labels: Any = None, ordered: Any = False) -> Factor:
+    """A factor of `n` levels, each repeated `k` times. R: `gl`.
+
+    >>> gl(2, 2, labels=["Ctl", "Trt"])
+    [1] Ctl Ctl Trt Trt
+    Levels: Ctl Trt
+    """
+    count, run = as_count(n, "n", _MAX_COMBINATIONS), as_count(k, "k", MAX_LENGTH)
+    total = as_count(count * run if length is None else length, "length", MAX_LENGTH)
+    names = as_strings(range(1, count + 1) if labels is None else labels, "labels")
+    if len(names) < count or (total and not count * run):
+        raise RError(f"invalid 'labels' or 'k': {count} levels, each at least once, need {count} labels")
+    return Factor((np.arange(total) // run % count).astype(np.int32), names, as_flag(ordered, "ordered"))
+
+
+@public
+def levels(x: Any) -> Text | None:
+    """The levels of a factor; None for any other vector. R: `levels`.
+
+    >>> show(levels(data("iris")["Species"]))
+    [1] "setosa"     "versicolor" "virginica"
+    """
+    vector = as_vector(x)
+    return text_of(vector.levels) if isinstance(vector, Factor) and not isinstance(vector, Text) else None

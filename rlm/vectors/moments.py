@@ -1,0 +1,196 @@
+"""Means, spreads and quantiles of one vector."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rlm.errors import RError
+from rlm.printing.containers import NamedVector, named_vector
+from rlm.printing.missing import NAN
+from rlm.printing.numbers import format_g
+from rlm.vectors.coerce import as_count, as_flag, as_number, as_numeric, as_value, as_vector
+from rlm.vectors.public import public
+from rlm.vectors.values import Columns, Floats, as_floats, is_logical
+
+_FUZZ = 4 * np.finfo(float).eps
+# Hyndman and Fan's (1996) continuous quantiles place the k-th of n values at (k - a) / (n + 1 - a - b).
+_PLOTTING_POSITIONS = {4: (0, 1), 5: (0.5, 0.5), 6: (0, 0), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
+_SORT_BELOW = 4096
+
+
+def total(values: Floats) -> float:
+    """A sum in extended precision, as R's is: a tie in the last printed digit then rounds the same way."""
+    return float(np.add.reduce(values, axis=None, dtype=np.longdouble))
+
+
+def average(values: Floats) -> float:
+    return float(np.add.reduce(values, axis=None, dtype=np.longdouble) / values.size) if values.size else NAN
+
+
+def variance(values: Floats) -> float:
+    return total(np.square(values - average(values))) / (len(values) - 1) if len(values) > 1 else math.nan
+
+
+def numbers_of(x: Any, na_rm: Any) -> Floats:
+    values = as_numeric(x)
+    return values[~np.isnan(values)] if as_flag(na_rm, "na.rm") else values
+
+
+def quantiles(values: Floats, probs: Sequence[float], type: int = 7, overwrite: bool = False) -> list[float]:
+    """Sample quantiles of numbers without NA. With `overwrite`, the array may be reordered."""
+    n = len(values)
+    if n == 0:
+        return [math.nan] * len(probs)
+    places = [_place(n, p, type) for p in probs]
+    spans = [(min(max(j, 1), n) - 1, min(max(j + 1, 1), n) - 1, h) for j, h in places]
+    ordered = values if overwrite else values.copy()
+    _settle(ordered, sorted({rank for low, high, _ in spans for rank in (low, high)}))
+    ends = [(ordered.item(low), ordered.item(high), h) for low, high, h in spans]
+    return [a if h == 0 or a == b else b if h == 1 else (1 - h) * a + h * b for a, b, h in ends]
+
+
+def _place(n: int, p: float, type: int) -> tuple[int, float]:
+    """The rank below the quantile, from 1, and the weight of the next rank."""
+    if type == 7:
+        position = 1 + (n - 1) * p
+        return math.floor(position), position - math.floor(position)
+    if type > 3:
+        a, b = _PLOTTING_POSITIONS[type]
+        position = a + p * (n + 1 - a - b)
+        rank = math.floor(position + _FUZZ)
+        return rank, position - rank if abs(position - rank) >= _FUZZ else 0
+    position = n * p - 0.5 * (type == 3)
+    rank = math.floor(position * (1 + _FUZZ))
+    on_a_step = {1: 0, 2: 0.5, 3: rank % 2}[type]
+    return rank, 1 if position > rank else on_a_step
+
+
+def _settle(values: Floats, ranks: list[int]) -> None:
+    """Move the values of these ranks to their sorted places. NumPy selects one rank far faster than several."""
+    if len(values) < _SORT_BELOW or len(ranks) > 50:
+        values.sort()
+    elif ranks:
+        middle = ranks[len(ranks) // 2]
+        if middle in (0, len(values) - 1):
+            extreme = values.argmax() if middle else values.argmin()
+            values[[middle, extreme]] = values[[extreme, middle]]
+        else:
+            values.partition(middle)
+        _settle(values[:middle], [rank for rank in ranks if rank < middle])
+        _settle(values[middle + 1 :], [rank - middle - 1 for rank in ranks if rank > middle])
+
+
+@public
+def mean(x: Any, trim: Any = 0, na_rm: Any = False) -> float:
+    """The arithmetic mean, which is NA if any value is. R: `mean`.
+
+    >>> mean([1, 2, 6])
+    3.0
+    """
+    values, share = numbers_of(x, na_rm), as_number(trim, "trim")
+    if share <= 0 or np.isnan(values).any():
+        return average(values)
+    if share >= 0.5:
+        return median.on_values(values)
+    dropped = math.floor(len(values) * share)
+    return average(np.sort(values)[dropped : len(values) - dropped])
+
+
+@public
+def median(x: Any, na_rm: Any = False) -> float:
+    """The middle value. R: `median`.
+
+    >>> median([1, 2, 6])
+    2.0
+    """
+    values = numbers_of(x, na_rm)
+    return math.nan if np.isnan(values).any() else quantiles(values, [0.5])[0]
+
+
+@public
+def sd(x: Any, na_rm: Any = False) -> float:
+    """The standard deviation, with denominator n - 1. R: `sd`.
+
+    >>> sd([1, 3, 5])
+    2.0
+    """
+    return math.sqrt(variance(numbers_of(x, na_rm)))
+
+
+@public
+def quantile(
+    x: Any, probs: Any = (0, 0.25, 0.5, 0.75, 1), na_rm: Any = False, names: Any = True, type: Any = 7, digits: Any = 7
+) -> NamedVector | Floats:
+    """Sample quantiles, by any of Hyndman and Fan's nine definitions. R: `quantile`.
+
+    >>> quantile([1, 2, 3, 10])
+       0%   25%   50%   75%  100%
+     1.00  1.75  2.50  4.75 10.00
+    """
+    values, shares = numbers_of(x, na_rm), as_numeric(probs, "probs")
+    if np.isnan(values).any():
+        raise RError("missing values and NaN's not allowed if 'na.rm' is FALSE: pass na_rm=True")
+    if not ((shares >= -25 * _FUZZ) & (shares <= 1 + 25 * _FUZZ)).all():
+        raise RError("'probs' outside [0,1]")
+    if not (definition := as_count(type, "type", 9)):
+        raise RError("invalid 'type' argument: it must be one of 1 to 9")
+    found = np.array(quantiles(values, shares.clip(0, 1).tolist(), definition))
+    if not as_flag(names, "names"):
+        return found
+    shown = as_count(digits, "digits", 22)
+    return named_vector(
+        found, [f"{np.format_float_positional(float(format_g(100 * p, shown)), trim='-')}%" for p in shares]
+    )
+
+
+@public
+def IQR(x: Any, na_rm: Any = False, type: Any = 7) -> float:
+    """The distance between the quartiles. R: `IQR`.
+
+    >>> IQR([1, 2, 3, 10])
+    3.0
+    """
+    low, high = quantile.on_values(x, (0.25, 0.75), na_rm, names=False, type=type)
+    return float(high - low)
+
+
+@public
+def scale(x: Any, center: Any = True, scale: Any = True) -> Columns:
+    """Centre and scale each column. Both arguments also take a number for each column. R: `scale`.
+
+    >>> scale([1, 3, 5])
+         [,1]
+    [1,]   -1
+    [2,]    0
+    [3,]    1
+    attr(,"scaled:center")
+    [1] 3
+    attr(,"scaled:scale")
+    [1] 2
+    """
+    value = as_value(x)
+    columns = value if isinstance(value, Columns) else Columns(as_numeric(value)[:, None])
+    values, fitted = columns.values, {}
+    for argument, given, measure, apply in (
+        ("center", as_vector(center, "center"), average, np.subtract),
+        ("scale", as_vector(scale, "scale"), _root_mean_square, np.divide),
+    ):
+        if is_logical(given):
+            if not as_flag(given, argument):
+                continue
+            given = np.array([measure(column[~np.isnan(column)]) for column in values.T])
+        elif len(given) != values.shape[1]:
+            raise RError(f"length of '{argument}' must equal the number of columns of 'x'")
+        fitted[argument] = as_floats(given)
+        values = apply(values, fitted[argument])
+    shown = {
+        f"scaled:{argument}": named_vector(numbers, columns.names) if columns.names else numbers
+        for argument, numbers in fitted.items()
+    }
+    return Columns(values, columns.names, fitted, shown)
+
+
+def _root_mean_square(values: Floats) -> float:
+    return math.sqrt(total(np.square(values)) / max(1, len(values) - 1))

@@ -1,0 +1,140 @@
+"""The user's data, whatever library it comes from, as named columns and row labels."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+
+from rlm.errors import RError
+from rlm.printing.labels import Naming, label_shift_of
+from rlm.vectors.coerce import as_value
+from rlm.vectors.values import Columns, Factor, Text, Value, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class RowLabels:
+    """The index that results per row carry, and how much higher its integer labels print."""
+
+    index: pd.Index
+    shift: int = 0
+
+    @classmethod
+    def of(cls, x: pd.Series | pd.DataFrame) -> "RowLabels":
+        return cls(x.index, label_shift_of(x))
+
+    @classmethod
+    def default(cls, length: int) -> "RowLabels":
+        return cls(pd.RangeIndex(length), 1)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def __getitem__(self, rows: Any) -> "RowLabels":
+        return RowLabels(self.index[rows], self.shift)
+
+    def names(self) -> list[str]:
+        """The labels as they print."""
+        return Naming(self.index, self.shift).labels(self.index) or []
+
+
+class Table:
+    """Reads columns by name from a pandas or polars frame, an Arrow table, a dict, or nothing."""
+
+    def __init__(self, data: Any, argument: str = "data") -> None:
+        self.rows: RowLabels | None = None
+        self._read: Callable[[Any], Any]
+        if isinstance(data, pd.DataFrame):
+            keys, self._read, self.rows = data.columns.tolist(), data.__getitem__, RowLabels.of(data)
+        elif data is None or isinstance(data, Mapping):
+            keys, self._read = list(data or ()), (data or {}).__getitem__
+        else:
+            frame = nw.from_native(data, eager_only=True, pass_through=True)
+            if not isinstance(frame, nw.DataFrame):
+                raise _not_a_frame(data, argument)
+            keys, self._read, self.rows = frame.columns, data.__getitem__, RowLabels.default(len(frame))
+        self._keys = dict(zip(map(str, keys), keys, strict=True))
+        self._repeats = len(keys) > len(self._keys) and list(map(str, keys))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._keys)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._keys
+
+    def __getitem__(self, name: str) -> Any:
+        """The column as its own library holds it."""
+        if self._repeats and self._repeats.count(name) > 1:
+            raise RError(f"duplicated name '{name}' in data frame: rename or drop one of these columns")
+        return self._read(self._keys[name])
+
+
+def is_table(x: Any) -> bool:
+    return isinstance(x, pd.DataFrame) or nw.dependencies.is_into_dataframe(x)
+
+
+def as_pandas_frame(x: Any, argument: str = "data") -> pd.DataFrame:
+    """A pandas frame with the columns of any table or dict. A pandas frame comes back as it is."""
+    if isinstance(x, pd.DataFrame):
+        return x
+    table = Table(x, argument)
+    return frame_of({name: table[name] for name in table.names}, first_label=0)
+
+
+def to_pandas_array(value: Value) -> Any:
+    """A vector in the form that a pandas column holds."""
+    if isinstance(value, Factor):
+        if isinstance(value, Text):
+            return value.labels()
+        return pd.Categorical.from_codes(value.codes, pd.Index(value.levels), ordered=value.ordered)
+    if isinstance(value, Columns):
+        return value.values
+    if isinstance(value, np.ma.MaskedArray):
+        masked = pd.arrays.BooleanArray if value.dtype.kind == "b" else pd.arrays.IntegerArray
+        return masked(value.data, np.ma.getmaskarray(value))
+    return value.astype(object) if value.dtype == "M8[D]" else value
+
+
+def flat_columns(columns: Mapping[str, Any]) -> dict[str, Vector]:
+    """The columns as vectors. A matrix gives one for each of its own, named as in R's data frames."""
+    vectors: dict[str, Vector] = {}
+    for name, column in columns.items():
+        value = as_value(column, name)
+        if isinstance(value, Columns):
+            suffixes = value.names or range(1, value.values.shape[1] + 1)
+            names = [name] if len(suffixes) == 1 else [f"{name}.{suffix}" for suffix in suffixes]
+            vectors.update(zip(names, value.values.T, strict=True))
+        else:
+            vectors[name] = value
+    return vectors
+
+
+def frame_of(columns: Mapping[str, Any], first_label: int = 1) -> pd.DataFrame:
+    """A frame of vectors combined by position, the shorter ones recycled."""
+    vectors = flat_columns(columns)
+    lengths = list(dict.fromkeys(map(len, vectors.values())))
+    rows = max(lengths, default=0)
+    if any(length != rows and (not length or rows % length) for length in lengths):
+        raise RError(f"arguments imply differing number of rows: {', '.join(map(str, lengths))}")
+    filled = {
+        name: to_pandas_array(vector if len(vector) == rows else vector[np.arange(rows) % len(vector)])
+        for name, vector in vectors.items()
+    }
+    return pd.DataFrame(filled, index=pd.RangeIndex(first_label, first_label + rows))
+
+
+def _not_a_frame(data: Any, argument: str) -> RError:
+    if isinstance(data, np.ndarray):
+        return RError(f"'{argument}' must be a data.frame, not a matrix or an array: use pd.DataFrame(x, columns=...)")
+    if isinstance(data, pd.Series):
+        advice = "For one row, write series.to_frame().T; for one column, series.to_frame()"
+    elif isinstance(data, str):
+        advice = "Load a bundled data set with data(name), or a file with read_csv(path)"
+    elif hasattr(data, "collect"):
+        advice = "Call .collect() on a lazy frame"
+    else:
+        advice = "Give a pandas or polars frame, an Arrow table, or a dict of columns"
+    return RError(f"'{argument}' must be a data.frame, environment, or list, not {type(data).__name__}. {advice}")

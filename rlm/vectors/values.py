@@ -1,0 +1,133 @@
+"""How rlm holds R's values.
+
+| R | here |
+| --- | --- |
+| double | a float64 array, with NaN for NA |
+| integer, logical | an integer or bool array, masked (`np.ma`) if it has an NA |
+| Date, POSIXct | a datetime64 array, in days or in a finer unit |
+| factor | `Factor` |
+| character | `Text`: a `Factor` whose levels are its distinct strings, in R's order |
+| numeric matrix | `Columns` |
+
+A single value is a vector of length one, as in R. No function changes a value in place.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+
+
+@dataclass(eq=False)
+class Factor:
+    """Codes count from 0, and -1 is NA. `contrasts` is what `C()` attached."""
+
+    codes: NDArray[np.int32]
+    levels: list[str]
+    ordered: bool = False
+    contrasts: Any = None
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Any) -> Self:
+        return type(self)(self.codes[rows], self.levels, self.ordered, self.contrasts)
+
+    def copy(self) -> Self:
+        return type(self)(self.codes.copy(), self.levels, self.ordered, self.contrasts)
+
+    def spread(self, per_level: Any, missing: Any, dtype: Any = None) -> NDArray[Any]:
+        """Give each row the entry of its level, and `missing` where it is NA."""
+        return np.array([*per_level, missing], dtype=dtype).take(self.codes)
+
+    def labels(self) -> NDArray[np.object_]:
+        """Each row's level, with None for NA."""
+        return self.spread(self.levels, None, object)
+
+    def with_levels(self, levels: list[str]) -> Self:
+        """The same labels over other levels. A label that is not among them becomes NA."""
+        position = {level: i for i, level in enumerate(levels)}
+        codes = self.spread([position.get(level, -1) for level in self.levels], -1, np.int32)
+        return type(self)(codes, levels, self.ordered)
+
+    def without_unused_levels(self) -> Self:
+        used = np.zeros(len(self.levels) + 1, dtype=bool)
+        used[self.codes] = True
+        if used[:-1].all():
+            return self
+        return self.with_levels([level for level, is_used in zip(self.levels, used, strict=False) if is_used])
+
+
+class Text(Factor):
+    """A character vector."""
+
+
+@dataclass(eq=False)
+class Columns:
+    """A numeric matrix.
+
+    A basis lists in `fitted` the arguments that give the same basis on new data. `attributes` print below the matrix.
+    """
+
+    values: Floats
+    names: list[str] | None = None
+    fitted: dict[str, Any] | None = None
+    attributes: dict[str, Any] | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, rows: Any) -> "Columns":
+        return Columns(np.asfortranarray(self.values[rows]), self.names, self.fitted)
+
+    def copy(self) -> "Columns":
+        return Columns(self.values.copy(order="F"), self.names, self.fitted)
+
+
+Vector: TypeAlias = NDArray[Any] | Factor
+Value: TypeAlias = Vector | Columns
+
+
+def is_logical(value: Value) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype.kind == "b"
+
+
+def is_missing(value: Value) -> NDArray[np.bool_]:
+    """Which rows have an NA."""
+    if isinstance(value, Factor):
+        return value.codes < 0
+    if isinstance(value, Columns):
+        return np.isnan(value.values).any(axis=1)
+    return np.ma.getmaskarray(value) if value.dtype.kind in "biu" else np.isnan(value)
+
+
+def with_missing(values: NDArray[Any], missing: NDArray[np.bool_]) -> NDArray[Any]:
+    """Integers or logicals, with NA where `missing`."""
+    return np.ma.MaskedArray(values, missing) if missing.any() else values
+
+
+def as_floats(value: Value) -> Floats:
+    """The numbers in a value: a factor's codes from 1, a date's days, a time's seconds. May share its memory."""
+    if isinstance(value, Columns):
+        return value.values
+    if isinstance(value, Factor):
+        return value.spread(range(1, len(value.levels) + 1), np.nan, float)
+    if value.dtype.kind == "M":
+        return (value - np.datetime64(0, "D")) / np.timedelta64(1, "D" if value.dtype == "M8[D]" else "s")
+    if isinstance(value, np.ma.MaskedArray):
+        return value.astype(float).filled(np.nan)
+    return value.astype(float, copy=False)
+
+
+def class_of(value: Value) -> str:
+    """The kind of a variable, in the words that R uses when new data has another."""
+    if isinstance(value, Columns):
+        return f"nmatrix.{value.values.shape[1]}"
+    if isinstance(value, Factor):
+        return "character" if isinstance(value, Text) else "ordered" if value.ordered else "factor"
+    if value.dtype.kind == "M":
+        return "Date" if value.dtype == "M8[D]" else "POSIXct"
+    return "logical" if value.dtype.kind == "b" else "numeric"
