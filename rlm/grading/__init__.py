@@ -1,3 +1,5 @@
-"""Checking answers against R's output."""
+"""Check results against R's printed output."""
 
-__all__: list[str] = []
+from rlm.grading.comparison import Comparison, assert_matches, compare
+
+__all__ = ["Comparison", "assert_matches", "compare"]
