@@ -1,0 +1,284 @@
+"""R's random generators: the same draws, and the stream left where R leaves it.
+
+Parameters are recycled. Invalid ones give NaN and a warning; neither they nor a degenerate distribution use up any
+of the stream.
+"""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable, Sized
+from typing import Any
+
+import numpy as np
+
+from rlm.errors import warn
+from rlm.printing.missing import NAN
+from rlm.probability import binomial_draws, poisson_draws
+from rlm.probability.continuous import gamma_scale
+from rlm.probability.discrete import qbinom
+from rlm.probability.gamma_draws import next_exponential, next_gamma
+from rlm.probability.normal_draws import next_normal, normals
+from rlm.probability.sizes import whole_count
+from rlm.probability.stream import Uniform, stream
+from rlm.vectors.coerce import as_numeric
+
+_BLOCK = 2**15
+_INF = math.inf
+
+
+def _recycled(n: Any, **parameters: Any) -> tuple[Any, ...]:
+    """The number of draws, then each parameter as one float or as a value for every draw."""
+    if isinstance(n, Sized) and not isinstance(n, str):
+        n = np.ravel(n)[0] if np.size(n) == 1 else np.size(n)  # type: ignore[arg-type, call-overload]
+    count = whole_count(n, "invalid arguments")
+
+    def recycle(name: str, value: Any) -> Any:
+        if isinstance(value, int | float):
+            return float(value)
+        values = as_numeric(value, name)
+        if len(values) < 2:
+            return float(values[0]) if len(values) else math.nan
+        return values if len(values) == count else np.resize(values, count)
+
+    return count, *itertools.starmap(recycle, parameters.items())
+
+
+def _all(condition: Any) -> bool:
+    return condition if isinstance(condition, bool) else bool(condition.all())
+
+
+def _where(valid: Any, count: int, draw: Callable[..., np.ndarray], *parameters: Any, fill: float = NAN) -> np.ndarray:
+    """`draw(count, *parameters)` for the valid parameters, and `fill` for the others."""
+    with stream.lock:
+        if _all(valid):
+            return draw(count, *parameters)
+        drawn, valid = np.full(count, fill), np.broadcast_to(valid, count)
+        if valid.any():
+            drawn[valid] = draw(int(valid.sum()), *(np.broadcast_to(values, count)[valid] for values in parameters))
+    if count and math.isnan(fill):
+        warn("NAs produced")
+    return drawn
+
+
+def _each(next_draw: Callable[..., float]) -> Callable[..., np.ndarray]:
+    """A method that uses an unforeseeable amount of the stream, repeated for every draw."""
+
+    def draw(count: int, *parameters: Any) -> np.ndarray:
+        columns = (itertools.repeat(p) if isinstance(p, float) else map(float, p) for p in parameters)
+        with stream.one_by_one(3 * count) as uniform:
+            return np.fromiter(map(next_draw, itertools.repeat(uniform, count), *columns), float, count)
+
+    return draw
+
+
+def _one_number_each(
+    at_once: Callable[..., np.ndarray | None], next_draw: Callable[..., float], count: int, *parameters: Any
+) -> np.ndarray:
+    """Draws by inversion, a block at a time, unless `at_once` finds that one of them needs a second number."""
+    drawn = np.empty(count)
+    for start in range(0, count, _BLOCK):
+        size = min(_BLOCK, count - start)
+        block = [p if isinstance(p, float) else p[start : start + size] for p in parameters]
+        values = at_once(stream.peek(size), *block)
+        if values is None:
+            values = _each(next_draw)(size, *block)
+        else:
+            stream.advance(size)
+        drawn[start : start + size] = values
+    return drawn
+
+
+def _as_counts(drawn: np.ndarray) -> np.ndarray:
+    if drawn.max(initial=0) < 2**63:
+        return drawn.astype(np.int64)
+    return np.where(np.isnan(drawn), np.nan, drawn)
+
+
+def _uniforms(count: int) -> np.ndarray:
+    drawn = np.empty(count)
+    for start in range(0, count, _BLOCK):
+        drawn[start : start + _BLOCK] = stream.take(min(_BLOCK, count - start))
+    return drawn
+
+
+@np.errstate(all="ignore")
+def _stretched(standard: Callable[[int], np.ndarray], varies: Any, count: int, start: Any, scale: Any) -> np.ndarray:
+    drawn = _where(varies, count, standard, fill=0.0)
+    drawn *= scale
+    drawn += start
+    return drawn
+
+
+def runif(n: Any, min: Any = 0, max: Any = 1) -> np.ndarray:
+    """Uniform draws. R: `runif`.
+
+    >>> set_seed(1)
+    >>> show(runif(2, 10, 20))
+    [1] 12.65509 13.72124
+    """
+
+    def draw(count: int, low: Any, high: Any) -> np.ndarray:
+        return _stretched(_uniforms, low < high, count, low, high - low)
+
+    count, low, high = _recycled(n, min=min, max=max)
+    return _where((low > -_INF) & (low <= high) & (high < _INF), count, draw, low, high)
+
+
+def rnorm(n: Any, mean: Any = 0, sd: Any = 1) -> np.ndarray:
+    """Normal draws. R: `rnorm`.
+
+    >>> set_seed(1)
+    >>> show(rnorm(2))
+    [1] -0.6264538  0.1836433
+    """
+
+    def draw(count: int, mean: Any, sd: Any) -> np.ndarray:
+        return _stretched(functools.partial(normals, stream), (sd > 0) & (abs(mean) < _INF), count, mean, sd)
+
+    count, mean, sd = _recycled(n, mean=mean, sd=sd)
+    return _where((abs(mean) <= _INF) & (sd >= 0) & (sd < _INF), count, draw, mean, sd)
+
+
+@np.errstate(all="ignore")
+def rlnorm(n: Any, meanlog: Any = 0, sdlog: Any = 1) -> np.ndarray:
+    """Log-normal draws. R: `rlnorm`.
+
+    >>> set_seed(1)
+    >>> show(rlnorm(2))
+    [1] 0.5344838 1.2015872
+    """
+    logs = rnorm(n, meanlog, sdlog)
+    return np.exp(logs, out=logs, where=~np.isnan(logs))
+
+
+@np.errstate(all="ignore")
+def rexp(n: Any, rate: Any = 1) -> np.ndarray:
+    """Exponential draws. R: `rexp`.
+
+    >>> set_seed(1)
+    >>> show(rexp(2))
+    [1] 0.7551818 1.1816428
+    """
+
+    def draw(count: int, rate: Any) -> np.ndarray:
+        return _where(rate < _INF, count, _each(next_exponential), fill=0.0) * (1 / rate)
+
+    count, rate = _recycled(n, rate=rate)
+    return _where(rate > 0, count, draw, rate)
+
+
+def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> np.ndarray:
+    """Gamma draws, with a `rate` (by default 1) or its inverse, a `scale`. R: `rgamma`.
+
+    >>> set_seed(1)
+    >>> show(rgamma(2, shape=3))
+    [1] 1.607410 5.044778
+    """
+    count, shape, scale = _recycled(n, shape=shape, scale=gamma_scale(rate, scale))
+    return _where(((shape > 0) & (scale > 0)) | (shape == 0) | (scale == 0), count, _each(next_gamma), shape, scale)
+
+
+def _next_chisq(uniform: Uniform, df: float, ncp: float = 0) -> float:
+    if ncp == 0:
+        return next_gamma(uniform, df / 2, 2)
+    return next_gamma(uniform, poisson_draws.next_poisson(uniform, ncp / 2), 2) + next_gamma(uniform, df / 2, 2)
+
+
+def _next_mean_square(uniform: Uniform, df: float) -> float:
+    return next_gamma(uniform, df / 2, 2) / df if df < _INF else 1.0
+
+
+def _quotient(above: float, below: float) -> float:
+    return above / below if below else above * _INF
+
+
+def rchisq(n: Any, df: Any, ncp: Any = 0) -> np.ndarray:
+    """Chi-squared draws. R: `rchisq`.
+
+    >>> set_seed(1)
+    >>> show(rchisq(2, df=6))
+    [1]  3.214821 10.089556
+    """
+    count, df, ncp = _recycled(n, df=df, ncp=ncp)
+    return _where((df >= 0) & (df < _INF) & (ncp >= 0) & (ncp < _INF), count, _each(_next_chisq), df, ncp)
+
+
+@np.errstate(all="ignore")
+def rt(n: Any, df: Any, ncp: Any = None) -> np.ndarray:
+    """Draws from Student's t. R: `rt`.
+
+    >>> set_seed(1)
+    >>> show(rt(2, df=5))
+    [1] -0.6576941 -0.5933054
+    """
+
+    def next_t(uniform: Uniform, df: float) -> float:
+        return _quotient(next_normal(uniform), math.sqrt(_next_mean_square(uniform, df)))
+
+    count, df = _recycled(n, df=df)
+    if ncp is None:
+        return _where(df > 0, count, _each(next_t), df)
+    with stream.lock:
+        return rnorm(count, ncp) / np.sqrt(rchisq(count, df) / df)
+
+
+@np.errstate(all="ignore")
+def rf(n: Any, df1: Any, df2: Any, ncp: Any = None) -> np.ndarray:
+    """Draws from the F distribution. R: `rf`.
+
+    >>> set_seed(1)
+    >>> show(rf(2, 3, 12))
+    [1] 0.2127353 1.9086455
+    """
+
+    def next_f(uniform: Uniform, df1: float, df2: float) -> float:
+        return _quotient(_next_mean_square(uniform, df1), _next_mean_square(uniform, df2))
+
+    count, df1, df2 = _recycled(n, df1=df1, df2=df2)
+    if ncp is None:
+        return _where((df1 > 0) & (df2 > 0), count, _each(next_f), df1, df2)
+    with stream.lock:
+        return (rchisq(count, df1, ncp) / df1) / (rchisq(count, df2) / df2)
+
+
+def rpois(n: Any, lambda_: Any) -> np.ndarray:
+    """Poisson draws, as integers. R: `rpois`.
+
+    >>> set_seed(1)
+    >>> show(rpois(5, 3))
+    [1] 2 2 3 5 2
+    """
+
+    def draw(count: int, mean: Any) -> np.ndarray:
+        if isinstance(mean, float) and 0 < mean < poisson_draws.TABLE_BELOW:
+            return _one_number_each(poisson_draws.by_table, poisson_draws.next_poisson, count, mean)
+        return _each(poisson_draws.next_poisson)(count, mean)
+
+    count, mean = _recycled(n, lambda_=lambda_)
+    return _as_counts(_where((mean >= 0) & (mean < _INF), count, draw, mean))
+
+
+def _next_binomial(uniform: Uniform, size: float, prob: float) -> float:
+    if size >= 2**31 - 1 and 0 < prob < 1:
+        return qbinom(uniform(), size, prob, lower_tail=False)
+    return binomial_draws.next_binomial(uniform, size, prob)
+
+
+@np.errstate(all="ignore")
+def rbinom(n: Any, size: Any, prob: Any) -> np.ndarray:
+    """Binomial draws, as integers. R: `rbinom`.
+
+    >>> set_seed(1)
+    >>> show(rbinom(5, 10, 0.5))
+    [1] 4 4 5 7 4
+    """
+
+    def draw(count: int, size: Any, prob: Any) -> np.ndarray:
+        rarer = size * np.minimum(prob, 1 - prob)
+        if count > 50 and _all((rarer > 0) & (rarer < binomial_draws.INVERSION_BELOW) & (size < 2**31 - 1)):
+            return _one_number_each(binomial_draws.by_inversion, _next_binomial, count, size, prob)
+        return _each(_next_binomial)(count, size, prob)
+
+    count, size, prob = _recycled(n, size=size, prob=prob)
+    return _as_counts(_where((size >= 0) & (size % 1 == 0) & (prob >= 0) & (prob <= 1), count, draw, size, prob))

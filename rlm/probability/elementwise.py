@@ -1,0 +1,133 @@
+"""What the density, distribution and quantile functions share: recycling, NA, labels, and the two tails."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rlm.errors import RError, warn
+from rlm.printing.missing import NAN
+from rlm.vectors.coerce import as_numeric
+
+Kernel = Callable[..., Any]
+
+
+@np.errstate(all="ignore")
+def elementwise(kernel: Kernel, *arguments: Any) -> Any:
+    """`kernel` on the recycled arguments, in the shape and with the labels of the first of the longest.
+
+    NA stays NA. Any other NaN in the result stands for invalid arguments, and is warned of.
+    """
+    if all(isinstance(argument, int | float) for argument in arguments):
+        value = float(kernel(*map(np.float64, arguments)))
+        missing = next((argument for argument in arguments if argument != argument), None)
+        if missing is None and math.isnan(value):
+            warn("NaNs produced")
+            return NAN
+        return value if missing is None else missing
+    columns = [_numbers(argument) for argument in arguments]
+    length = max(map(len, columns)) if all(map(len, columns)) else 0
+    values = _on_columns(kernel, columns, length) if length else np.empty(0)
+    shaped = (given for given, column in zip(arguments, columns, strict=True) if len(column) == length)
+    return like(next((given for given in shaped if not np.isscalar(given)), None), values)
+
+
+def _numbers(argument: Any) -> np.ndarray:
+    if isinstance(argument, pd.DataFrame | np.ndarray):
+        argument = np.ravel(argument, order="F")
+    try:
+        return as_numeric(argument)
+    except RError as error:
+        raise RError(f"Non-numeric argument to mathematical function: got {argument!r:.60}") from error
+
+
+def _on_columns(kernel: Kernel, columns: list[np.ndarray], length: int) -> np.ndarray:
+    recycled = [c[0] if len(c) == 1 else c if len(c) == length else np.resize(c, length) for c in columns]
+    values = np.empty(length)
+    values[:] = kernel(*recycled)
+    invalid = np.isnan(values)
+    for column in recycled:
+        if (missing := np.isnan(column)).any():
+            values, invalid = np.where(missing, column, values), invalid & ~missing
+    if invalid.any():
+        warn("NaNs produced")
+        values[invalid] = NAN
+    return values
+
+
+def like(template: Any, values: np.ndarray) -> Any:
+    """Values, column by column, in the shape and with the labels of `template`."""
+    if isinstance(template, pd.Series):
+        return type(template)(values, index=template.index, name=template.name).__finalize__(template)
+    if isinstance(template, pd.DataFrame):
+        cells = values.reshape(template.shape, order="F")
+        return type(template)(cells, index=template.index, columns=template.columns).__finalize__(template)
+    if template is None or (isinstance(template, np.ndarray) and template.ndim == 0):
+        return float(values[0])
+    return values.reshape(template.shape, order="F") if isinstance(template, np.ndarray) else values
+
+
+def where(condition: Any, chosen: Any, otherwise: Any) -> Any:
+    """`np.where`, without its cost when the condition is a single one."""
+    if isinstance(condition, np.ndarray):
+        return np.where(condition, chosen, otherwise)
+    return chosen if condition else otherwise
+
+
+def amend(values: Any, condition: Any, kernel: Kernel, *arguments: Any) -> Any:
+    """`values`, but `kernel` of the arguments where the condition holds. It is computed only there."""
+    if not isinstance(condition, np.ndarray):
+        return kernel(*arguments) if condition else values
+    if not condition.any():
+        return values
+    values, condition, *columns = np.broadcast_arrays(values, condition, *arguments)
+    values = values.astype(float)
+    values[condition] = kernel(*(column[condition] for column in columns))
+    return values[()]
+
+
+def valid(condition: Any, values: Any) -> Any:
+    return where(condition, values, np.nan)
+
+
+def from_log(logs: Any, log: bool) -> Any:
+    return logs if log else np.exp(logs)
+
+
+def log_complement(log_p: Any) -> Any:
+    """log(1 - p) from log(p)."""
+    return where(log_p > -math.log(2), np.log(-np.expm1(log_p)), np.log1p(-np.exp(log_p)))
+
+
+def step(reached: Any, lower: bool, log: bool) -> Any:
+    """The distribution function of a point mass, where it has been `reached` and where not."""
+    return where(reached == bool(lower), np.float64(0 if log else 1), np.float64(-np.inf if log else 0))
+
+
+def both_tails(p: Any, lower: bool, log: bool) -> tuple[Any, Any]:
+    """The probabilities below and above a quantile, each as precise as it can be; NaN if `p` is none."""
+    p = valid(p <= 0 if log else (p >= 0) & (p <= 1), p)
+    given, other = (np.exp(p), -np.expm1(p)) if log else (p, 1 - p)
+    return (given, other) if lower else (other, given)
+
+
+def invert(cdf: Kernel, p: Any, rising: bool, low: float, high: float) -> Any:
+    """Where a monotone function reaches `p`: bisection over the doubles themselves, so 64 steps at any scale."""
+
+    def flip(bits: Any) -> Any:
+        # Negative doubles count away from zero; this puts the integers in the doubles' order, and back.
+        return np.where(bits < 0, -(bits & (2**63 - 1)), bits)
+
+    def double(rank: Any) -> Any:
+        return np.copysign(np.abs(rank).view(np.float64), rank)[()]
+
+    below, above = (flip(np.float64(end).view(np.int64)) for end in (low, high))
+    for _ in range(64):
+        middle = (below >> 1) + (above >> 1) + ((below | above) & 1)
+        reached = cdf(double(middle))
+        past = reached >= p if rising else reached <= p
+        below, above = np.where(past, below, middle), np.where(past, middle, above)
+    x = where(np.isinf(double(below)), -np.inf, double(above))
+    return valid(~np.isnan(reached) & ~np.isnan(p), x)
