@@ -15,7 +15,7 @@ _LARGEST_INTEGER = 2**31 - 1
 _SECONDS = {"days": 86400, "hours": 3600, "mins": 60, "secs": 1}
 _KINDS = {
     **dict.fromkeys(["floating", "mixed-integer-float", "decimal"], "double"),
-    **dict.fromkeys(["integer", "integer-na"], "integer"),
+    "integer": "integer",
     **dict.fromkeys(["boolean", "empty"], "logical"),
     **dict.fromkeys(["datetime", "datetime64"], "POSIXct"),
     **dict.fromkeys(["timedelta", "timedelta64"], "difftime"),
@@ -93,10 +93,11 @@ def as_atomic(x: Any) -> Atomic:
 def _inferred_kind(x: Any) -> str:
     if x.dtype.kind != "O":
         return "POSIXct" if x.dtype.kind == "M" else "character"
-    present = np.asarray(x)[~np.asarray(pd.isna(x))]
-    if len(present) == 0 and any(isinstance(value, float) for value in x):
+    missing = np.asarray(pd.isna(x))
+    inferred = pd.api.types.infer_dtype(np.asarray(x)[~missing])
+    if inferred in ("empty", "integer") and any(isinstance(value, float) for value in np.asarray(x)[missing]):
         return "double"
-    return _KINDS.get(pd.api.types.infer_dtype(present), "character")
+    return _KINDS.get(inferred, "character")
 
 
 def _floats(x: Any) -> np.ndarray:

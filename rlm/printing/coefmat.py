@@ -164,6 +164,12 @@ def anova_text(
     named = list(enumerate(column_names[: len(column_names) - has_pvalue], start=1))
     tests = [j for j, name in named if name[1:7] == " value" or name in ("F", "Cp", "Chisq")]
     zapped = [j for j, name in named if j not in tests and not name.endswith("Df")]
-    roles = {"cs_ind": (), "tst_ind": tests, "zap_ind": zapped, "has_Pvalue": has_pvalue, "na_print": ""}
+    roles: dict[str, Any] = {
+        "cs_ind": (),
+        "tst_ind": tests,
+        "zap_ind": zapped,
+        "has_Pvalue": has_pvalue,
+        "na_print": "",
+    }
     table = coefmat_text(values_2d, row_names, column_names, digits, **(roles | coefmat_arguments))
     return "".join(f"{line}\n" for line in heading) + table

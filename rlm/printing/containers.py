@@ -23,8 +23,11 @@ __all__ = [
     "anova_table",
     "frame",
     "label_shift_of",
+    "labelled",
     "matrix",
     "named_vector",
+    "naming_of",
+    "selected_rows",
 ]
 
 
@@ -48,10 +51,15 @@ class _Labelled(Printable):
 
     def __finalize__(self: Any, other: Any, method: str | None = None, **kwargs: Any) -> Any:
         """pandas calls this on each object that it derives from another."""
-        pd.Series.__finalize__(self, other, method, **kwargs)
+        super().__finalize__(other, method, **kwargs)  # type: ignore[misc]
         if isinstance(other, _Labelled):
             self._look = _derived_look(self, other)
         return self
+
+    def __array_ufunc__(self: Any, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        # pandas does not call __finalize__ after a function of two labelled objects.
+        result = super().__array_ufunc__(ufunc, method, *inputs, **kwargs)  # type: ignore[misc]
+        return result.__finalize__(self) if isinstance(result, _Labelled) and "_look" not in vars(result) else result
 
     def with_look(self, look: Look) -> Self:
         self._look = look
@@ -94,7 +102,7 @@ def _reflected(name: str) -> Callable[[Any, Any], Any]:
     return lambda self, other: getattr(pd.Series, name)(self, other)
 
 
-class NamedVector(_Labelled, pd.Series):  # type: ignore[misc]
+class NamedVector(_Labelled, pd.Series):
     """A Series that prints as R's named vector."""
 
     _metadata = ["_name", "_look"]  # noqa: RUF012
@@ -113,7 +121,7 @@ class NamedVector(_Labelled, pd.Series):  # type: ignore[misc]
         return round_(self, decimals) if self.dtype == float else super().round(decimals, *args, **kwargs)
 
 
-class _Table(_Labelled, pd.DataFrame):  # type: ignore[misc]
+class _Table(_Labelled, pd.DataFrame):
     _metadata = ["_look"]  # noqa: RUF012
 
     @property
@@ -140,6 +148,9 @@ class Matrix(_Table):
 
     def _text(self, digits: int | None = None, **print_args: Any) -> str:
         style = Style.checked(digits, **print_args)
+        if len({dtype.kind in "fiu" for dtype in self.dtypes}) > 1:
+            # The user has added a column that no matrix of R's could hold.
+            return frame_text(self, style)
         text = array_text(self.to_numpy(), [row_labels(self), column_labels(self)], style)
         return text + attributes_text(self._look.attributes, style)
 
@@ -182,7 +193,8 @@ def _index(labels: Any) -> pd.Index:
     return labels if isinstance(labels, pd.Index) else pd.Index(labels)
 
 
-def _naming(labels: Any, count: int, shift: int = 0) -> Naming:
+def naming_of(labels: Any, count: int, shift: int = 0) -> Naming:
+    """An axis of `count` places under these labels, or under none."""
     return Naming(pd.RangeIndex(count), 1, hidden=True) if labels is None else Naming(_index(labels), shift)
 
 
@@ -190,7 +202,7 @@ def named_vector(
     values: Any, names_or_index: Any, label_shift: int = 0, attributes: Mapping[str, Any] | None = None
 ) -> NamedVector:
     """A vector under names, or under none if they are None. It takes over an array without copying it."""
-    rows = _naming(names_or_index, len(values), label_shift)
+    rows = naming_of(names_or_index, len(values), label_shift)
     values = values.array if isinstance(values, pd.Series) else values
     return NamedVector(values, rows.origin, copy=False).with_look(Look(rows, None, attributes))
 
@@ -205,7 +217,7 @@ def matrix(
     """A matrix; `rows` or `columns` of None print as positions. It takes over an array without copying it."""
     values = np.asarray(values)
     look = Look(
-        down := _naming(rows, values.shape[0], label_shift), across := _naming(columns, values.shape[1]), attributes
+        down := naming_of(rows, values.shape[0], label_shift), across := naming_of(columns, values.shape[1]), attributes
     )
     return Matrix(values, down.origin, across.origin, copy=False).with_look(look)
 
@@ -228,6 +240,14 @@ def anova_table(columns_dict: Mapping[str, Any], row_names: Any, heading_lines: 
     return table.with_look(Look(Naming(table.index), heading=tuple(heading_lines)))
 
 
+def selected_rows(x: Any, rows: Any) -> Any:
+    """Rows of any Series or frame, by position. They print as R prints them, under the labels that they had."""
+    part: Any = x.iloc[rows]
+    if not isinstance(part, Printable):
+        part = NamedVector(part) if x.ndim == 1 else Frame(part)
+    return part.with_look(part._look._replace(rows=row_naming(x), attributes=None))
+
+
 def matrix_product(left: Any, right: Any) -> Any:
     """`left @ right` by position, as R's `%*%`, with the row labels of one and the column labels of the other."""
     a, b = np.asarray(left, dtype=float), np.asarray(right, dtype=float)
@@ -237,9 +257,9 @@ def matrix_product(left: Any, right: Any) -> Any:
         product = a @ b
     axes = []
     if a.ndim == 2:
-        axes.append(row_naming(left) if isinstance(left, pd.DataFrame) else _naming(None, a.shape[0]))
+        axes.append(row_naming(left) if isinstance(left, pd.DataFrame) else naming_of(None, a.shape[0]))
     if b.ndim == 2:
-        axes.append(column_naming(right) if isinstance(right, pd.DataFrame) else _naming(None, b.shape[1]))
+        axes.append(column_naming(right) if isinstance(right, pd.DataFrame) else naming_of(None, b.shape[1]))
     return labelled(product, *axes) if axes else float(product)
 
 

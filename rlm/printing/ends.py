@@ -8,10 +8,10 @@ import pandas as pd
 
 from rlm.errors import RError
 from rlm.printing.cells import from_other_library
-from rlm.printing.containers import Frame, Matrix, NamedVector, matrix
+from rlm.printing.containers import Matrix, matrix, selected_rows
 from rlm.printing.labels import row_naming
 from rlm.printing.layout import position_labels
-from rlm.printing.printable import Printable, Result, RList
+from rlm.printing.printable import Result, RList
 from rlm.printing.values import is_scalar
 
 
@@ -55,10 +55,7 @@ def _count(n: Any) -> int:
 
 def _part(x: Any, rows: slice) -> Any:
     if isinstance(x, pd.Series | pd.DataFrame):
-        part: Any = x.iloc[rows].copy()
-        if not isinstance(part, Printable):
-            part = NamedVector(part) if x.ndim == 1 else Frame(part)
-        return part.with_look(part._look._replace(rows=row_naming(x), attributes=None))
+        return selected_rows(x, rows).copy()
     if isinstance(x, dict | Result):
         kept = {name: x[name] for name in list(x)[rows]}
         return kept if isinstance(x, dict) else RList(kept)

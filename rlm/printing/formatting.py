@@ -136,7 +136,17 @@ def printCoefmat(
         raise RError("'x' must be coefficient matrix/data frame: give a table of numbers, such as coef(summary(model))")
     names = (row_labels(x), column_labels(x)) if isinstance(x, pd.DataFrame) else (None, None)
     estimates, tests, zapped = (None if ind is None else np.ravel(ind).tolist() for ind in (cs_ind, tst_ind, zap_ind))
-    roles = (estimates, tests, zapped or (), P_values, has_Pvalue, eps_Pvalue, na_print, right, print_gap)
+    roles: tuple[Any, ...] = (
+        estimates,
+        tests,
+        zapped or (),
+        P_values,
+        has_Pvalue,
+        eps_Pvalue,
+        na_print,
+        right,
+        print_gap,
+    )
     print(
         coefmat_text(vector.values.reshape(x.shape), *names, digits, signif_stars, signif_legend, dig_tst, *roles),
         end="",

@@ -97,7 +97,7 @@ def matrix_text(
     column_names: Sequence[str] | None,
     right: bool = True,
     gap: int = 1,
-    titles: tuple[str, str] | None = None,
+    titles: Sequence[str] | None = None,
     limit: int | None = None,
 ) -> str:
     """A table, in as many blocks of columns as the width needs.
@@ -170,5 +170,5 @@ def wrap_lines(text: str, width: float | None = None, indent: int = 0, exdent: i
 
 def wrap_text(text: str, width: float | None = None, indent: int = 0, exdent: int = 0, prefix: str = "") -> str:
     """The lines of `wrap_lines`, each after `prefix`."""
-    room = (0.9 * settings.width if width is None else width) - display_width(prefix)
+    room = (0.9 * settings.width if width is None else width) - sum(map(_character_width, prefix))
     return "".join(f"{prefix}{line}\n" for line in wrap_lines(text, room, indent, exdent))

@@ -25,10 +25,16 @@ def round_(x: Any, digits: float = 0) -> Any:
     >>> round_([0.15, 0.25, 0.35], 1)
     [0.1, 0.2, 0.3]
     """
-    places = math.floor(min(max(digits, -400), 400) + 0.5)
+    places = _whole(digits, -400, 400)
     if isinstance(x, float):
         return round_floats([float(x)], places)[0]
     return _on_array(x, lambda values: _round_array(values, places))
+
+
+def _whole(digits: Any, low: int, high: int) -> int:
+    if not (type(digits) is int or isinstance(digits, numbers.Real)) or digits != digits:
+        raise RError(f"non-numeric argument to mathematical function: digits must be one number, not {digits!r}")
+    return math.floor(min(max(float(digits), low), high) + 0.5)
 
 
 def round_floats(values: Sequence[float], places: int) -> list[float]:
@@ -88,7 +94,7 @@ def signif(x: Any, digits: float = 6) -> Any:
     >>> signif(123456.0, 2)
     120000.0
     """
-    count = math.floor(min(max(digits, 1), 23) + 0.5)
+    count = _whole(digits, 1, 23)
     return _on_array(x, lambda values: _signif_array(values, count))
 
 
@@ -123,7 +129,7 @@ def zapsmall(x: Any, digits: float | None = None, min_d: int = 0) -> Any:
 
 
 def _zap_places(largest: float, digits: float, min_d: int) -> int:
-    return math.floor((max(min_d, digits - math.log10(largest)) if largest > 0 else digits) + 0.5)
+    return math.floor(min((max(min_d, digits - math.log10(largest)) if largest > 0 else digits), 400) + 0.5)
 
 
 def _on_array(x: Any, function: Callable[[np.ndarray], np.ndarray]) -> Any:

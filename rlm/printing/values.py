@@ -139,12 +139,12 @@ def _levels_text(factor: Atomic) -> str:
     return f"{len(levels)} Levels: {between.join(shown)}\n"
 
 
-def array_text(values: np.ndarray, names: Sequence[Sequence[str] | None], style: Style) -> str:
-    """A matrix, or an array slice by slice. Each column has a format of its own."""
+def array_text(
+    values: np.ndarray, names: Sequence[Sequence[str] | None], style: Style, titles: Sequence[str] | None = None
+) -> str:
+    """A matrix, or an array slice by slice. Each column has a format of its own. `titles` name the dimensions."""
     if values.ndim > 2:
-        return slices_text(
-            values, names, None, lambda part, limit: array_text(part, names[:2], replace(style, max=limit))
-        )
+        return _slices_text(values, names, style, titles)
     rows, count = values.shape
     if rows == count == 0:
         return "<0 x 0 matrix>\n"
@@ -154,9 +154,9 @@ def array_text(values: np.ndarray, names: Sequence[Sequence[str] | None], style:
     for j in range(shown_columns):
         column = _deciding_rows(vector[j * rows : (j + 1) * rows], shown_rows, checked_digits(style.digits))
         columns[j] = format_cells(column, style.digits, style.quote is None or style.quote, style.na_print)
-    row_names = layout.unnamed_rows(rows) if names[0] is None and rows else names[0]
+    row_names = layout.unnamed_rows(rows) if names[0] is None else names[0]
     right = bool(style.right) or not is_text(vector)
-    return layout.matrix_text(columns, row_names, names[1], right, style.print_gap, limit=style.limit)
+    return layout.matrix_text(columns, row_names, names[1], right, style.print_gap, titles, style.limit)
 
 
 def _deciding_rows(column: Atomic, shown: int, digits: int) -> Atomic:
@@ -168,18 +168,19 @@ def _deciding_rows(column: Atomic, shown: int, digits: int) -> Atomic:
     return replace(column, values=np.concatenate([column.values[:shown], *others]))
 
 
-def slices_text(values: np.ndarray, names: Sequence[Any], titles: Sequence[str] | None, matrix_text: Any) -> str:
+def _slices_text(values: np.ndarray, names: Sequence[Any], style: Style, titles: Sequence[str] | None) -> str:
     """An array as its matrices, each under a line such as `, , 1`."""
     size = values.shape[0] * values.shape[1]
     places = list(itertools.product(*map(range, values.shape[:1:-1])))
-    room, text = settings.max_print, []
+    room = style.limit
+    text: list[str] = []
     for place in places:
         if room <= 0:
             return "".join(text) + layout.omitted_text(layout.counted(len(places) - len(text), "slice"))[:-1] + " \n"
         labels = [str(k + 1) if level is None else level[k] for k, level in zip(place[::-1], names[2:], strict=True)]
         if titles is not None:
             labels = [f"{title} = {label}" for title, label in zip(titles[2:], labels, strict=True)]
-        body = matrix_text(values[(..., *place[::-1])], room)
+        body = array_text(values.T[place].T, names, replace(style, max=room), titles)
         body = body[: body.rindex(" [ reached")] if size > room else body
         text.append(f", , {', '.join(labels)}\n\n{body}\n")
         room -= size
