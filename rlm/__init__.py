@@ -4,9 +4,25 @@ Each subpackage lists its public names in its own `__all__`.
 """
 
 from rlm import callables as _callables  # noqa: F401
-from rlm import describe, design, io, linear, plots, printing, probability, stats, vectors
+from rlm import (
+    comparisons,
+    describe,
+    design,
+    diagnostics,
+    io,
+    linear,
+    plots,
+    printing,
+    probability,
+    selection,
+    stats,
+    tidying,
+    vectors,
+)
+from rlm.comparisons import *
 from rlm.describe import *
 from rlm.design import *
+from rlm.diagnostics import *
 from rlm.errors import RError, RWarning
 from rlm.generics import formula, model_frame, model_matrix, summary, terms, update
 from rlm.io import *
@@ -15,8 +31,10 @@ from rlm.model import Model, lm
 from rlm.plots import *
 from rlm.printing import *
 from rlm.probability import *
+from rlm.selection import *
 from rlm.settings import options
 from rlm.stats import *
+from rlm.tidying import *
 from rlm.vectors import *
 
 __all__ = ["Model", "RError", "RWarning", "lm", "options"]
@@ -28,6 +46,10 @@ __all__ += design.__all__
 __all__ += linear.__all__
 __all__ += describe.__all__
 __all__ += stats.__all__
+__all__ += diagnostics.__all__
+__all__ += selection.__all__
+__all__ += comparisons.__all__
+__all__ += tidying.__all__
 __all__ += plots.__all__
 __all__ += io.__all__
 # Users bind these two names themselves, so they stay `rlm.df` and `rlm.dt`.

@@ -1,0 +1,3 @@
+"""Choosing a model: single terms in and out, stepwise search, and best subsets."""
+
+__all__: list[str] = []
