@@ -1,3 +1,76 @@
 """R's random stream, and the density, distribution and quantile functions."""
 
-__all__: list[str] = []
+from rlm.probability.continuous import (
+    dexp,
+    dgamma,
+    dlnorm,
+    dnorm,
+    dunif,
+    pexp,
+    pgamma,
+    plnorm,
+    pnorm,
+    punif,
+    qexp,
+    qgamma,
+    qlnorm,
+    qnorm,
+    qunif,
+)
+from rlm.probability.discrete import dbinom, dpois, pbinom, ppois, qbinom, qpois
+from rlm.probability.draws import rbinom, rchisq, rexp, rf, rgamma, rlnorm, rnorm, rpois, rt, runif
+from rlm.probability.ratios import dbeta, dchisq, df, dt, pbeta, pchisq, pf, pt, qbeta, qchisq, qf, qt
+from rlm.probability.sampling import sample, sample_int
+from rlm.probability.stream import set_seed
+from rlm.probability.tukey import ptukey, qtukey
+
+__all__ = [
+    "dbeta",
+    "dbinom",
+    "dchisq",
+    "dexp",
+    "df",
+    "dgamma",
+    "dlnorm",
+    "dnorm",
+    "dpois",
+    "dt",
+    "dunif",
+    "pbeta",
+    "pbinom",
+    "pchisq",
+    "pexp",
+    "pf",
+    "pgamma",
+    "plnorm",
+    "pnorm",
+    "ppois",
+    "pt",
+    "ptukey",
+    "punif",
+    "qbeta",
+    "qbinom",
+    "qchisq",
+    "qexp",
+    "qf",
+    "qgamma",
+    "qlnorm",
+    "qnorm",
+    "qpois",
+    "qt",
+    "qtukey",
+    "qunif",
+    "rbinom",
+    "rchisq",
+    "rexp",
+    "rf",
+    "rgamma",
+    "rlnorm",
+    "rnorm",
+    "rpois",
+    "rt",
+    "runif",
+    "sample",
+    "sample_int",
+    "set_seed",
+]
