@@ -35,10 +35,8 @@ def elementwise(kernel: Kernel, *arguments: Any) -> Any:
 
 
 def _numbers(argument: Any) -> np.ndarray:
-    if isinstance(argument, pd.DataFrame | np.ndarray):
-        argument = np.ravel(argument, order="F")
     try:
-        return as_numeric(argument)
+        return as_numeric(np.ravel(argument, order="F") if getattr(argument, "ndim", 1) > 2 else argument)
     except RError as error:
         raise RError(f"Non-numeric argument to mathematical function: got {argument!r:.60}") from error
 

@@ -1,3 +1,27 @@
-"""Hypothesis tests and time-series statistics on plain data."""
+"""Hypothesis tests, and the autocorrelations of a series."""
 
-__all__: list[str] = []
+from rlm.stats.autocorrelation import Box_test, runs, zlag
+from rlm.stats.kolmogorov import ks_test
+from rlm.stats.means import oneway_test, t_test
+from rlm.stats.multiple import p_adjust, pairwise_t_test
+from rlm.stats.normality import shapiro_test
+from rlm.stats.ranks import kruskal_test
+from rlm.stats.variances import bartlett_test, leveneTest, var_test
+from rlm.stats.wilcoxon import wilcox_test
+
+__all__ = [
+    "Box_test",
+    "bartlett_test",
+    "kruskal_test",
+    "ks_test",
+    "leveneTest",
+    "oneway_test",
+    "p_adjust",
+    "pairwise_t_test",
+    "runs",
+    "shapiro_test",
+    "t_test",
+    "var_test",
+    "wilcox_test",
+    "zlag",
+]

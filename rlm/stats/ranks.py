@@ -1,0 +1,52 @@
+"""Ranks and their ties, and the Kruskal-Wallis test."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rlm.errors import RError
+from rlm.probability.ratios import pchisq
+from rlm.stats.htest import HTest
+from rlm.stats.samples import Source, several
+from rlm.stats.tails import defined
+
+
+class Ranked(NamedTuple):
+    """Ranks from 1, with equal values sharing their mean rank; and how many times each repeated value occurs."""
+
+    ranks: np.ndarray
+    ties: np.ndarray
+
+    @property
+    def tie_correction(self) -> float:
+        """Twelve times what ties take from the ranks' sum of squares."""
+        return float((self.ties**3 - self.ties).sum())
+
+
+def ranked(values: np.ndarray) -> Ranked:
+    _, which, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return Ranked((sizes.cumsum() - (sizes - 1) / 2)[which], sizes[sizes > 1].astype(float))
+
+
+@np.errstate(all="ignore")
+def kruskal_test(x: Any, g: Any = None, *, data: Any = None, subset: Any = None, na_action: Any = None) -> HTest:
+    """The Kruskal-Wallis test of `x` by `g`, "response ~ group" or a list of samples. R: `kruskal.test`.
+
+    >>> show(kruskal_test("count ~ spray", data("InsectSprays")).statistic)
+    [1] 54.69134
+    """
+    given = several(x, g, Source(data, subset, na_action))
+    sizes = np.array([len(sample) for sample in given.samples])
+    if not sizes.all():
+        raise RError("all groups must contain data: leave out the empty ones")
+    pooled = ranked(np.concatenate(given.samples))
+    n, sums = len(pooled.ranks), np.add.reduceat(pooled.ranks, sizes.cumsum() - sizes)
+    untied = 12 * (sums**2 / sizes).sum() / (n * (n + 1)) - 3 * (n + 1)
+    statistic = defined(untied / (1 - pooled.tie_correction / (n**3 - n)))
+    return HTest(
+        method="Kruskal-Wallis rank sum test",
+        data_name=given.name,
+        statistics={"Kruskal-Wallis chi-squared": statistic},
+        parameters={"df": len(sizes) - 1},
+        p_value=pchisq(statistic, len(sizes) - 1, lower_tail=False),
+    )
