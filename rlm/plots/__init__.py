@@ -1,3 +1,57 @@
-"""R's base graphics on matplotlib, which is imported on first use."""
+"""R's base graphics on matplotlib, which is imported when the first plot is drawn."""
 
-__all__: list[str] = []
+from rlm.plots.additions import abline, arrows, grid, polygon, rect, rug, segments
+from rlm.plots.bars import barplot
+from rlm.plots.boxes import boxplot, boxplot_stats
+from rlm.plots.breaks import pretty
+from rlm.plots.colors import adjustcolor, gray, rgb
+from rlm.plots.files import dev_off, pdf, png, svg
+from rlm.plots.generic import plot
+from rlm.plots.histograms import hist
+from rlm.plots.labels import axis, box, mtext, text, title
+from rlm.plots.legends import legend
+from rlm.plots.matrices import pairs, panel_smooth
+from rlm.plots.normal import ppoints, qqline, qqnorm, qqplot
+from rlm.plots.parameters import par
+from rlm.plots.scatter import curve, lines, points
+from rlm.plots.smoother import lowess
+
+__all__ = [
+    "abline",
+    "adjustcolor",
+    "arrows",
+    "axis",
+    "barplot",
+    "box",
+    "boxplot",
+    "boxplot_stats",
+    "curve",
+    "dev_off",
+    "gray",
+    "grid",
+    "hist",
+    "legend",
+    "lines",
+    "lowess",
+    "mtext",
+    "pairs",
+    "panel_smooth",
+    "par",
+    "pdf",
+    "plot",
+    "png",
+    "points",
+    "polygon",
+    "ppoints",
+    "pretty",
+    "qqline",
+    "qqnorm",
+    "qqplot",
+    "rect",
+    "rgb",
+    "rug",
+    "segments",
+    "svg",
+    "text",
+    "title",
+]

@@ -1,0 +1,78 @@
+"""Bar charts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from rlm.errors import RError
+from rlm.plots.colors import gray
+from rlm.plots.device import style_from
+from rlm.plots.legends import legend
+from rlm.plots.marks import draw_rectangles
+from rlm.plots.window import name_ticks, open_plot
+from rlm.vectors.coerce import as_numeric, as_strings
+from rlm.vectors.tables import RowLabels
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def barplot(
+    height: Any,
+    width: float = 1,
+    space: float | None = None,
+    names_arg: Any = None,
+    legend_text: Any = None,
+    beside: bool = False,
+    horiz: bool = False,
+    *,
+    border: Any = None,
+    ax: Axes | None = None,
+    **parameters: Any,
+) -> Axes:
+    """Draw a bar for each value; for a matrix, a stack or a cluster of bars for each column. R: `barplot`.
+
+    >>> ax = barplot({"low": 3, "middle": 7, "high": 4}, col="steelblue")
+    """
+    rows = np.shape(height)[0] if np.ndim(height) == 2 else 1
+    heights = as_numeric(height, "height").reshape(-1, max(rows, 1))
+    if not heights.size:
+        raise RError("need finite 'xlim' values: 'height' is empty")
+    names = _names(height) if names_arg is None else as_strings(names_arg, "names.arg")
+    if names and len(names) != len(heights):
+        raise RError(f"incorrect number of names: there are {len(heights)} bars or groups of bars")
+    clustered = beside and rows > 1
+    gap, across = width * ((1 if clustered else 0.2) if space is None else space), width * (rows if clustered else 1)
+    starts = gap + (gap + across) * np.arange(len(heights))
+    left = (starts[:, None] + width * clustered * np.arange(rows)).ravel()
+    top = heights if clustered else heights.cumsum(axis=1)
+    bottom = top - heights
+
+    # R's shades for the rows of a matrix are equal steps in light, with a gamma of 2.2.
+    shades = "gray" if rows == 1 else gray(np.linspace(0.3**2.2, 0.9**2.2, rows) ** (1 / 2.2))
+    bare = {"xaxs": "i", "yaxt": "n"} if horiz else {"yaxs": "i", "xaxt": "n"}
+    style = style_from(parameters, col=shades, frame_plot=False, **bare)
+    extents = [[left[0], left[-1] + width], np.append(top, -0.01 * top)]
+    x, y = extents[::-1] if horiz else extents
+    ax = open_plot(x, y, style, ax)
+    sides = (bottom, left, top, left + width) if horiz else (left, bottom, left + width, top)
+    draw_rectangles(ax, sides, style.col, border, style)
+    if names:
+        axis = ax.yaxis if horiz else ax.xaxis
+        name_ticks(axis, starts + across / 2, names)
+        axis.set_tick_params(label1On=True)
+    if legend_text is not None and legend_text is not False:
+        entries = RowLabels.of(pd.DataFrame(height)).names() if legend_text is True else legend_text
+        legend("topright", legend=entries, fill=style.col, ax=ax)
+    return ax
+
+
+def _names(height: Any) -> list[str]:
+    if isinstance(height, pd.Series) and not isinstance(height.index, pd.RangeIndex):
+        return RowLabels.of(height).names()
+    unnamed = not isinstance(height, Mapping | pd.DataFrame) or isinstance(height.keys(), pd.RangeIndex)
+    return [] if unnamed else list(map(str, height))

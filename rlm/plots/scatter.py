@@ -1,0 +1,116 @@
+"""Plots of y against x: a new one, more points or lines on the current one, and the graph of a function."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rlm.errors import RError
+from rlm.language.deparse import deparse
+from rlm.language.parse import parse
+from rlm.plots.coordinates import Points
+from rlm.plots.device import current_plot, style_from
+from rlm.plots.display import invisible
+from rlm.plots.formulas import evaluate_in_x, given_points
+from rlm.plots.marks import checked_type, draw_xy
+from rlm.plots.window import open_plot
+from rlm.printing.printable import RList
+from rlm.vectors.coerce import as_count, as_number, as_numeric
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_CURVE_POINTS = 10_000_000
+
+
+def plot_points(points: Points, type: str = "p", ax: Axes | None = None, **parameters: Any) -> Axes:
+    """A new scatter or line plot."""
+    style, type = style_from(parameters, xlab=points.xlab, ylab=points.ylab), checked_type(type)
+    ax = open_plot(points.x, points.y, style, ax)
+    if points.x_days:
+        from rlm.plots.ticks import DateLabels, DateTicks
+
+        ticks = DateTicks(points.x_days)
+        ax.xaxis.set_major_locator(ticks)
+        ax.xaxis.set_major_formatter(DateLabels(ticks))
+    draw_xy(ax, points.x, points.y, type, style)
+    return ax
+
+
+def points(x: Any, y: Any = None, type: str = "p", *, ax: Axes | None = None, **parameters: Any) -> Axes:
+    """Add points to the current plot. It takes x and y in the same forms as `plot`. R: `points`.
+
+    >>> cars = data("cars")
+    >>> ax = plot("dist ~ speed", cars)
+    >>> ax = points(mean(cars["speed"]), mean(cars["dist"]), col="red", pch=19, cex=2)
+    """
+    given, parameters = given_points(x, y, parameters)
+    style, type = style_from(parameters), checked_type(type)
+    ax = current_plot(ax)
+    draw_xy(ax, given.x, given.y, type, style)
+    return ax
+
+
+def lines(x: Any, y: Any = None, type: str = "l", *, ax: Axes | None = None, **parameters: Any) -> Axes:
+    """Add a line through some points to the current plot. R: `lines`.
+
+    >>> cars = data("cars")
+    >>> ax = plot(cars)
+    >>> ax = lines(lowess(cars), col=2, lwd=2)
+    """
+    return points(x, y, type, ax=ax, **parameters)
+
+
+def curve(
+    expr: Any,
+    from_: float | None = None,
+    to: float | None = None,
+    n: int = 101,
+    add: bool = False,
+    type: str = "l",
+    xname: str = "x",
+    *,
+    ax: Axes | None = None,
+    **parameters: Any,
+) -> RList:
+    """Draw a function of an array, or an R expression in `x`. The result has `x`, `y` and `.ax`. R: `curve`.
+
+    >>> drawn = curve("x^2 - 2*x", -1, 3)
+    >>> drawn = curve(np.sin, add=True, lty=2)
+    """
+    style = style_from(parameters)
+    ends, log = [0, 1], "x" in style.log
+    if add:
+        ax = current_plot(ax)
+        ends, log = _without_margins(ax), ax.get_xscale() == "log"
+    if style.xlim is not None:
+        ends = as_numeric(style.xlim, "xlim").tolist()
+    start = ends[0] if from_ is None else as_number(from_, "from")
+    stop = ends[-1] if to is None else as_number(to, "to")
+    if log and min(start, stop) <= 0:
+        raise RError("'from' and 'to' must be > 0 with log=\"x\"")
+    x = (np.geomspace if log else np.linspace)(start, stop, as_count(n, "n", _MOST_CURVE_POINTS))
+    with np.errstate(all="ignore"):
+        y = as_numeric(expr(x.copy()) if callable(expr) else evaluate_in_x(expr, xname, x), "expr")
+    if len(y) != len(x):
+        raise RError("'expr' did not evaluate to an object of length 'n': it must give one value for each x")
+    if add:
+        ax = lines(x, y, type, ax=ax, **parameters)
+    else:
+        ax = plot_points(Points(x, y, xname, _label(expr, xname)), type, ax, **parameters)
+    return invisible(RList({"x": x, "y": y}), ax=ax)
+
+
+def _without_margins(ax: Axes) -> list[float]:
+    scale = ax.xaxis.get_transform()
+    low, high = scale.transform(np.array(ax.get_xlim()))
+    margin = (high - low) * 0.04 / 1.08
+    return list(scale.inverted().transform(np.array([low + margin, high - margin])))
+
+
+def _label(expr: Any, xname: str) -> str:
+    if isinstance(expr, str) and (expr == xname or not expr.isidentifier()):
+        return deparse(parse(expr))
+    name = expr if isinstance(expr, str) else getattr(expr, "__name__", "")
+    return f"{name if name.isidentifier() else 'f'}({xname})"
