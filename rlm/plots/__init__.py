@@ -1,10 +1,12 @@
 """R's base graphics on matplotlib, which is imported when the first plot is drawn."""
 
+from rlm.plots.added_variable import avPlots
 from rlm.plots.additions import abline, arrows, grid, polygon, rect, rug, segments
 from rlm.plots.bars import barplot
 from rlm.plots.boxes import boxplot, boxplot_stats
 from rlm.plots.breaks import pretty
 from rlm.plots.colors import adjustcolor, gray, rgb
+from rlm.plots.effects import termplot
 from rlm.plots.files import dev_off, pdf, png, svg
 from rlm.plots.generic import plot
 from rlm.plots.histograms import hist
@@ -20,6 +22,7 @@ __all__ = [
     "abline",
     "adjustcolor",
     "arrows",
+    "avPlots",
     "axis",
     "barplot",
     "box",
@@ -52,6 +55,7 @@ __all__ = [
     "rug",
     "segments",
     "svg",
+    "termplot",
     "text",
     "title",
 ]

@@ -11,7 +11,15 @@ from rlm.errors import RError, warn
 from rlm.linear.fit import Fit
 from rlm.plots.coordinates import coordinates
 from rlm.plots.device import current_plot, style_from
-from rlm.plots.marks import checked_side, draw_polygons, draw_rectangles, draw_rules, draw_segments, draw_sloped, recycle
+from rlm.plots.marks import (
+    checked_side,
+    draw_polygons,
+    draw_rectangles,
+    draw_rules,
+    draw_segments,
+    draw_sloped,
+    recycle,
+)
 from rlm.printing.printable import Result
 from rlm.vectors.coerce import as_numeric
 

@@ -175,7 +175,9 @@ def _draw(
 
     waist, pen = 0.5 if notch else 1, style.but(col=border)
     side = [(1, stats[1]), *([(1, notches[0]), (waist, stats[2]), (1, notches[1])] if notch else []), (1, stats[3])]
-    corners = [(places + share * half, y) for share, y in side] + [(places - share * half, y) for share, y in side[::-1]]
+    corners = [(places + share * half, y) for share, y in side] + [
+        (places - share * half, y) for share, y in side[::-1]
+    ]
     draw_polygons(ax, np.transpose(corners, (2, 0, 1))[..., ::turn], style.col, border, style)
     across(waist, stats[2], stats[2], pen.but(lwd=3 * np.array(listed(style.lwd))))
     for whisker, hinge in ((stats[0], stats[1]), (stats[4], stats[3])):

@@ -113,7 +113,9 @@ def new_page(layout: Layout) -> Figure:
     width, height = rcParams["figure.figsize"]
     flatter = 0.85 if layout.columns > layout.rows else 1
     with _pyplot_lock:
-        page = pyplot.figure(figsize=(width * layout.columns**0.45, height * flatter * layout.rows**0.65), layout="none")
+        page = pyplot.figure(
+            figsize=(width * layout.columns**0.45, height * flatter * layout.rows**0.65), layout="none"
+        )
     # At the prompt a window opens at once, as in R. A script opens its windows with pyplot's `show`.
     if hasattr(sys, "ps1") and page.canvas.required_interactive_framework:
         page.show()
@@ -161,7 +163,9 @@ def _is_open(page: Any) -> bool:
 
     # Only pyplot's figures have a number, and the number of a closed one may have gone to another.
     number = getattr(page.canvas.manager, "num", None)
-    return bool(device().file) or (number is not None and pyplot.fignum_exists(number) and pyplot.figure(number) is page)
+    return bool(device().file) or (
+        number is not None and pyplot.fignum_exists(number) and pyplot.figure(number) is page
+    )
 
 
 def next_plot(ax: Axes | None) -> Axes:

@@ -31,7 +31,7 @@ _ZERO_LINE = Style(col="gray", lty=3)
 class Observations:
     """One value for each row of the fit. `standardized` and `cooks` are NaN where the leverage is one.
 
-    `numbers` is the place of each row in the data, and `factors` is empty unless the leverage is constant.
+    `numbers` is the place of each row among the observations, and `factors` are the factors of the model.
     """
 
     fitted: np.ndarray

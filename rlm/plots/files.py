@@ -64,7 +64,9 @@ def svg(
 
 def _open(file: File) -> None:
     if not all(0 < side * file.dpi <= _LARGEST_SIDE for side in file.inches):
-        raise RError(f"invalid 'width' or 'height': a side has from 1 to {_LARGEST_SIDE} pixels; pdf and svg take inches")
+        raise RError(
+            f"invalid 'width' or 'height': a side has from 1 to {_LARGEST_SIDE} pixels; pdf and svg take inches"
+        )
     if not os.path.isdir(os.path.dirname(file.path) or "."):
         raise RError(f"could not open file '{file.path}': its folder does not exist")
     open_devices.stack.append(Device(file))

@@ -51,7 +51,9 @@ def formula_variables(formula: Any, data: Any, parameters: dict[str, Any], per_r
             if len(vector) > 1 and len(vector) == len(evaluator.value(frame.terms.variables[0])):
                 parameters[name] = take(vector, frame.positions)
     shown = [i for i in range(len(frame.names)) if i in frame.terms.predictors or i < frame.terms.has_response]
-    return Variables([frame.names[i] for i in shown], [frame.columns[i] for i in shown], frame.terms.has_response, parameters)
+    return Variables(
+        [frame.names[i] for i in shown], [frame.columns[i] for i in shown], frame.terms.has_response, parameters
+    )
 
 
 def _is_expression(name: str, given: Any, table: Table) -> bool:

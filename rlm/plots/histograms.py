@@ -81,7 +81,9 @@ def hist(
         return invisible(histogram, ax=plot_histogram(histogram, freq, **parameters))
     if parameters:
         names = ", ".join(f"'{name}'" for name in parameters)
-        warn(f"arguments {names} are not made use of" if len(parameters) > 1 else f"argument {names} is not made use of")
+        warn(
+            f"arguments {names} are not made use of" if len(parameters) > 1 else f"argument {names} is not made use of"
+        )
     return histogram
 
 

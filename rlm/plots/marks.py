@@ -21,7 +21,12 @@ _TYPES = ("p", "l", "b", "c", "o", "h", "s", "S", "n")
 # More points than this are stored in a PDF or an SVG as pixels, which keeps the file small.
 _MOST_VECTOR_POINTS = 20_000
 # For R's `pos`, from 1 to 4: the direction from the point, and the alignment of the text.
-_BESIDE = {1: (0, -1, "center", "top"), 2: (-1, 0, "right", "center"), 3: (0, 1, "center", "bottom"), 4: (1, 0, "left", "center")}
+_BESIDE = {
+    1: (0, -1, "center", "top"),
+    2: (-1, 0, "right", "center"),
+    3: (0, 1, "center", "bottom"),
+    4: (1, 0, "left", "center"),
+}
 
 
 def checked_type(type: str) -> str:

@@ -7,7 +7,17 @@ import numpy as np
 
 from rlm.errors import RError
 from rlm.plots.coordinates import columns_of, coordinates
-from rlm.plots.device import MOST_PANELS, Layout, add_panel, current_plot, make_current, new_page, style_from, text_size, users_axes
+from rlm.plots.device import (
+    MOST_PANELS,
+    Layout,
+    add_panel,
+    current_plot,
+    make_current,
+    new_page,
+    style_from,
+    text_size,
+    users_axes,
+)
 from rlm.plots.display import panels
 from rlm.plots.formulas import formula_variables, is_formula
 from rlm.plots.marks import draw_line, draw_points, lettering

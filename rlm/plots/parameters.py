@@ -44,7 +44,7 @@ def par(saved: dict[str, Any] | str | None = None, /, no_readonly: bool = False,
         unused = "mfrow" if device().layout.by_column else "mfcol"
         return Parameters({name: _value(name) for name in _OF_LAYOUT + _OF_STYLE if name != unused})
     if "usr" in values:
-        raise RError("graphical parameter \"usr\" cannot be set: use xlim= and ylim=")
+        raise RError('graphical parameter "usr" cannot be set: use xlim= and ylim=')
     previous = Parameters({name: _value(name) for name in values})
     here, layout = device(), device().layout
     for name in _OF_LAYOUT:

@@ -74,7 +74,9 @@ def _panel(ax: Any) -> dict[str, list[str]]:
         "bars": cloud([path.vertices[:4] for each in collections(PolyCollection) for path in each.get_paths()]),
         "h": _shares(along(1, [r.get_ydata()[0] for r in rules if r.get_transform() == ax.get_yaxis_transform()])),
         "v": _shares(along(0, [r.get_xdata()[0] for r in rules if r.get_transform() == ax.get_xaxis_transform()])),
-        "sloped": [word for line in sloped for word in _shares(to_shares.transform([line.get_xy1(), line.get_xy2()])[:, 1])],
+        "sloped": [
+            word for line in sloped for word in _shares(to_shares.transform([line.get_xy1(), line.get_xy2()])[:, 1])
+        ],
         "text": list(dict.fromkeys(labels)),
     }
 
