@@ -39,7 +39,7 @@ class CallSite:
         self.frame, distance = user_frame()
         written = _written_call(self.frame)
         # In `map(t_test, samples)` the running call is not ours, and its arguments are another function's.
-        running = (sys._getframe(depth).f_code.co_name for depth in range(distance - 1, 0, -1))
+        running = (sys._getframe(depth).f_code.co_name for depth in range(distance, 0, -1))
         self._arguments = written.arguments if written and written.callee in list(running) else {}
 
     def names(self, keyword: str) -> bool:
