@@ -52,7 +52,7 @@ def log_ticks(low: float, high: float) -> np.ndarray:
     if last <= first:
         return linear_ticks(low, high)
     if last - first > 3:
-        return 10.0 ** np.arange(first, last + 1, (last - first) // 5 + 1)
+        return 10.0 ** np.arange(first, last + 1, max((last - first) // 5, 1))
     multiples = [1, 5] if last - first == 3 else [1, 2, 5]
     ticks = np.outer(10.0 ** np.arange(first - 1, last + 1), multiples).ravel()
     return ticks[(ticks >= low) & (ticks <= high)]
