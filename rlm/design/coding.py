@@ -1,5 +1,6 @@
 """Contrast matrices: how the levels of a factor become columns."""
 
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -13,7 +14,7 @@ from rlm.printing.containers import Matrix, matrix
 from rlm.settings import r_name, settings
 from rlm.vectors.coerce import as_count, as_flag, as_numeric, as_string, as_strings, as_value, as_vector
 from rlm.vectors.factors import as_factor
-from rlm.vectors.values import Columns, Factor, Value, is_logical
+from rlm.vectors.values import Columns, Factor, Floats, Value, is_logical
 
 MAX_LEVELS = 10_000
 _MAX_POLYNOMIAL_LEVELS = 95
@@ -101,12 +102,34 @@ def contr_poly(n: Any, scores: Any = None, contrasts: Any = True) -> Matrix:
     if len(points) != count or len(set(points[np.isfinite(points)])) != count:
         raise RError("'scores' argument is of the wrong length, or its numbers are not all different")
     # formulaic's own polynomial contrasts drift from R's as the levels grow.
-    q, r = np.linalg.qr(np.vander(points - points.mean(), increasing=True))
-    values = q * np.where(r.diagonal() < 0, -1, 1)
+    values = _orthogonal_parts(np.vander(points - points.mean(), increasing=True))
+    values /= np.sqrt(np.square(values).sum(axis=0))
     values[:, 0] = 1
     names = ["^0", ".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count))][:count]
     first = int(as_flag(contrasts, "contrasts"))
     return matrix(values[:, first:], None, names[first:])
+
+
+def _orthogonal_parts(columns: Floats) -> Floats:
+    """What is left of each column after those before it.
+
+    These are Householder reflections in plain arithmetic rather than LAPACK's, so that the rounding error which R
+    prints in place of a zero, such as -7.850462e-17 for three levels, is the same on every processor.
+    """
+    parts, normals = np.zeros_like(columns), []
+    for j in range(len(columns)):
+        parts[j, j] = columns[j, j]
+        if j < len(columns) - 1:
+            parts[j, j] = -math.copysign(math.hypot(*columns[j:, j]), columns[j, j])
+            normals.append(columns[j:, j] * (-1 / parts[j, j]) + np.eye(len(columns) - j)[0])
+            _reflect(columns[j:], normals[-1])
+    for j, normal in reversed(list(enumerate(normals))):
+        _reflect(parts[j:], normal)
+    return parts
+
+
+def _reflect(rows: Floats, normal: Floats) -> None:
+    rows -= np.outer(normal, (normal[:, None] * rows).sum(axis=0) / normal[0])
 
 
 _SCHEMES: dict[str, Callable[..., Matrix]] = {
@@ -136,7 +159,7 @@ def _as_columns(given: Any) -> Columns:
 
 def custom_contrast(given: Any, levels: list[str], how_many: int | None = None) -> Columns:
     """A user's matrix or function. Too few columns are filled up with orthogonal ones, as in R."""
-    contrast = _as_columns(given(len(levels)) if callable(given) else given)
+    contrast = _as_columns(given(levels) if callable(given) else given)
     rows, width = contrast.values.shape
     if rows != len(levels):
         raise RError(f"wrong number of contrast matrix rows: {rows} for {len(levels)} levels")
@@ -159,10 +182,7 @@ def as_categories(value: Value) -> Factor | None:
 
 def _with_contrast(object: Any, contr: Any = None, how_many: Any = None, base: Any = None) -> Factor:
     """R's `C`."""
-    found = as_categories(as_value(object))
-    if found is None:
-        raise RError("object not interpretable as a factor: write factor(x) to treat numbers as categories")
-    factor = as_factor(found)
+    factor = as_factor(object)
     scheme = default_scheme(factor.ordered) if contr is None else contr
     if isinstance(as_value(scheme), Factor):
         scheme = as_string(scheme, "contr")

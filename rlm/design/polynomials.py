@@ -63,7 +63,7 @@ def polym(*variables: Any, degree: Any = 1, coefs: Any = None, raw: Any = False)
     draws = itertools.combinations_with_replacement(range(len(columns) + 1), top)
     powers = sorted((tuple(map(draw.count, range(len(columns)))) for draw in draws), key=lambda p: p[::-1])[1:]
     products = [math.prod(basis[:, k - 1] for (basis, _), k in zip(bases, power, strict=True) if k) for power in powers]
-    fitted = bases[0][1] and {"coefs": [recurrence for _, recurrence in bases]}
+    fitted = {"coefs": [recurrence for _, recurrence in bases]} if bases[0][1] else None
     return Columns(np.array(products).T, [".".join(map(str, power)) for power in powers], fitted)
 
 

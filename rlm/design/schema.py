@@ -101,8 +101,7 @@ class Design:
             return np.full(len(value), np.nan)
         if fitted in _TEXT_LIKE:
             warn(f"variable '{name}' is not a factor")
-        shown = "factor" if fitted == "character" else fitted
-        raise RError(f'variable \'{name}\' was fitted with type "{shown}" but type "{given}" was supplied')
+        raise RError(f'variable \'{name}\' was fitted with type "{fitted}" but type "{given}" was supplied')
 
 
 def _is_idle_factor(terms: Terms, i: int, column: Value) -> bool:

@@ -32,7 +32,7 @@ def positions_of(index: Any, length: int, names: Callable[[], Sequence[str]] = t
     if not (numbers < 0).any():
         return np.where(numbers <= length, numbers - 1, -1).astype(np.intp)
     if not (numbers < 0).all():
-        raise RError("can't mix positive and negative subscripts")
+        raise RError("only 0's may be mixed with negative subscripts: list the rows to keep, or those to drop")
     return np.delete(np.arange(length), (-numbers[-numbers <= length] - 1).astype(np.intp))
 
 

@@ -117,7 +117,7 @@ def as_times(value: Value, unit: str) -> NDArray[Any]:
         )
         if len(times) and times.isna().all():
             raise RError("character string is not in a standard unambiguous format: write dates as 2024-12-31")
-        return vector.spread(times.tz_localize(None).to_numpy(), np.datetime64("NaT", unit), f"M8[{unit}]")
+        return vector.spread(times.tz_localize(None).to_numpy(), "NaT", f"M8[{unit}]")
     return (vector if vector.dtype.kind == "M" else np.floor(as_floats(vector)).astype("M8[D]")).astype(f"M8[{unit}]")
 
 

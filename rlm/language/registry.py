@@ -50,7 +50,7 @@ class Function:
         raise RError(f"{problem} ({keyword} =): the arguments are {', '.join(names).replace('_', '.')}")
 
     def _apply(self, named: dict[str, Any], extra: list[Any]) -> Any:
-        leading = []
+        leading: list[Any] = []
         for parameter in self._parameters:
             if parameter.kind == parameter.VAR_POSITIONAL:
                 return self.implementation(*leading, *extra, **named)

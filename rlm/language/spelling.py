@@ -5,6 +5,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from rlm.language.parse import parse
 from rlm.language.syntax import BLANK, Call, Chain, Expr, Name, Number, String, Unary, Word, call
 
 _OPERATORS: dict[type, str] = {
@@ -140,6 +141,8 @@ class Speller:
                 return arguments[0]
         if self._own_name(self.resolve(node.func)) and function.name != "data.frame":
             keywords = [keyword and _dotted(keyword) for keyword in keywords]
+            if arguments and isinstance(arguments[0], String) and "~" in arguments[0].value:
+                arguments[0] = parse(arguments[0].value)
         return Call(function.name, tuple(arguments), tuple(keywords))
 
 

@@ -17,6 +17,7 @@ from rlm.vectors.values import Floats
 
 TITLE = "Analysis of Variance Table\n"
 _PERFECT_FIT = 1e-10
+_SAME_FIT = 1e-11
 
 
 class SequentialSums(NamedTuple):
@@ -32,7 +33,7 @@ def sequential_sums(fit: Fit) -> SequentialSums:
     df = np.bincount(assign, minlength=1).astype(float)
     terms = np.flatnonzero(df[1:]) + 1
     with np.errstate(all="ignore"):
-        sums = np.bincount(assign, np.square(fit.solution.effects[:, 0]), minlength=1)
+        sums = np.bincount(assign, np.square(fit.solution.effects[:, 0]), minlength=1).astype(float)
     return SequentialSums([fit.design.terms.term_labels[term - 1] for term in terms], df[terms], sums[terms])
 
 
@@ -97,6 +98,8 @@ def _comparison(fits: list[Fit], scale: float, test: str | None) -> AnovaTable:
         )
     residual_df, rss = np.array([[fit.df_residual, fit.rss] for fit in fits], dtype=float).T
     df, change = (np.append(np.nan, column[:-1] - column[1:]) for column in (residual_df, rss))
+    # Models that differ only in aliased columns go through the same arithmetic in R, and so differ by exactly zero.
+    change[(df == 0) & (np.abs(change) < _SAME_FIT * rss)] = 0
     columns = {"Res.Df": residual_df, "RSS": rss, "Df": df, "Sum of Sq": change}
     largest = fits[int(residual_df.argmin())]
     scale = scale if scale > 0 else largest.residual_variance

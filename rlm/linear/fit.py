@@ -11,7 +11,7 @@ from rlm.design.formula import Formula
 from rlm.design.frame import ModelFrame
 from rlm.design.schema import Design
 from rlm.errors import RError, warn
-from rlm.language.syntax import Call, Name
+from rlm.language.syntax import Name
 from rlm.linear.call import ModelCall
 from rlm.printing.containers import matrix, named_vector
 from rlm.printing.missing import NAN
@@ -150,12 +150,7 @@ class Fit(Result):
 
     def for_response(self, j: int) -> Self:
         """The fit of one of several responses."""
-        name, left = self.response_labels[j], self.design.terms.formula.left
-        if self.response_names and not self.response_names[j] and isinstance(left, Call) and left.function == "cbind":
-            left = left.arguments[j] if len(left.arguments) == self.response.shape[1] else Name(name)
-        else:
-            left = Name(name)
-        call = self.call.with_formula(Formula(left, self.call.formula.right))
+        call = self.call.with_formula(Formula(Name(self.response_labels[j]), self.call.formula.right))
         return replace(self, call=call, response=self.response[:, j], solution=self.solution.for_response(j))
 
     @property

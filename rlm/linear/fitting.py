@@ -110,6 +110,6 @@ def _not_finite(frame: ModelFrame, design: Design, targets: Floats) -> RError:
     return RError("NA/NaN/Inf in 'x': the numbers are so large that their products overflow. Rescale them")
 
 
-def _rows(frame: ModelFrame, chosen: np.ndarray) -> str:
+def _rows(frame: ModelFrame, chosen: Any) -> str:
     labels = frame.rows[chosen].names()
     return f"row{'s' * (len(labels) > 1)} {list_some(labels)}"

@@ -21,7 +21,7 @@ def multivariate_anova(fit: Fit, test: str, title: str) -> AnovaTable:
     labels, rows = ["(Intercept)", *fit.design.terms.term_labels], []
     for term in np.unique(assign):
         effects = fit.solution.effects[assign == term]
-        roots = linalg.eigvalsh(effects.T @ effects, errors)
+        roots = np.asarray(linalg.eigvalsh(effects.T @ effects, errors), dtype=float)
         statistic, ratio, numdf, dendf = _approximation(test, roots, len(effects), fit.df_residual)
         f = ratio * dendf / numdf
         rows.append([len(effects), statistic, f, numdf, dendf, special.fdtrc(numdf, dendf, f)])
@@ -41,6 +41,6 @@ def _approximation(test: str, roots: Floats, q: int, df: int) -> tuple[float, fl
         return roots.sum(), roots.sum() / s, s * (2 * m + s + 1), 2 * (s * n + 1)
     if test == "Roy":
         return roots.max(), roots.max(), max(p, q), df - max(p, q) + q
-    product = np.prod(1 / (1 + roots))
+    product = float(np.prod(1 / (1 + roots)))
     t = math.sqrt((p * p * q * q - 4) / (p * p + q * q - 5)) if p * p + q * q > 5 else 1
     return product, product ** (-1 / t) - 1, p * q, (df - (p - q + 1) / 2) * t - (p * q - 2) / 2

@@ -74,13 +74,15 @@ def predict(
         variance = fit.residual_variance if scale is None else as_number(scale, "scale") ** 2
         df = fit.df_residual if scale is None else as_number(df, "df")
         doubtful = _doubtful_rows(fit, target, choose(rankdeficient, _RANK_DEFICIENT, "rankdeficient"), tol)
+        columns: list[str] | None
         if by_term:
             effects = term_effects(fit, target.x, terms, spread)
             values, variances, columns = effects.values, effects.variances * variance, effects.labels
             attributes: Any = effects.attributes(target.frame)
         else:
-            values, columns, attributes = _linear_predictor(fit, target), fit.response_names, None
-            variances = target.x.squared_row_norms(fit.solution.inverse * np.sqrt(variance)) if spread else values
+            x = target.x.without(fit.solution.aliased) if fit.rank < target.x.width else target.x
+            values, columns, attributes = _linear_predictor(fit, x, target.frame), fit.response_names, None
+            variances = x.squared_row_norms(fit.solution.inverse * np.sqrt(variance)) if spread else values
             if doubtful is not None and rankdeficient in ("NA", "NAwarn"):
                 values[doubtful] = np.nan
             elif doubtful is not None:
@@ -120,9 +122,8 @@ def _target(fit: Fit, newdata: Any, na_action: Any) -> _Target:
     return _Target(frame, fit.design.matrix(frame), is_new=True)
 
 
-def _linear_predictor(fit: Fit, target: _Target) -> Floats:
-    x = target.x.without(fit.solution.aliased) if fit.rank < target.x.width else target.x
-    values, offset = x.times(fit.beta), target.frame.offset
+def _linear_predictor(fit: Fit, x: LazyMatrix, frame: ModelFrame) -> Floats:
+    values, offset = x.times(fit.beta), frame.offset
     return values if offset is None else (values.T + offset).T
 
 

@@ -96,7 +96,7 @@ class LazyMatrix:
         """The product with a vector, or with a matrix."""
         narrow, columns, wide = self.split()
         weights = coefficients[columns].T
-        by_level = [(strand.coding @ coefficients[strand.columns]).T for strand in wide]
+        by_level = [(np.asarray(strand.coding) @ coefficients[strand.columns]).T for strand in wide]
         result = np.empty((*coefficients.shape[1:], self.length))
         for rows, block in narrow.blocks():
             np.matmul(weights, block, out=result[..., rows])

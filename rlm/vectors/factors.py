@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rlm.errors import RError, did_you_mean
+from rlm.errors import RError, list_some
 from rlm.vectors.coerce import as_count, as_flag, as_number, as_string, as_strings, as_vector, text_of
 from rlm.vectors.public import public
 from rlm.vectors.sequences import MAX_LENGTH
@@ -85,7 +85,7 @@ def relevel(x: Any, ref: Any) -> Factor:
     if isinstance(as_vector(ref, "ref"), Factor):
         first = as_string(ref, "ref")
         if first not in names:
-            raise RError(f"'{first}' must be an existing level{did_you_mean(first, names)}")
+            raise RError(f"'ref' must be an existing level, and '{first}' is not one of {list_some(names)}")
     else:
         position = as_number(ref, "ref")
         if not 1 <= position <= len(names):

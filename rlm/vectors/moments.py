@@ -74,7 +74,7 @@ def _settle(values: Floats, ranks: list[int]) -> None:
     elif ranks:
         middle = ranks[len(ranks) // 2]
         if middle in (0, len(values) - 1):
-            extreme = values.argmax() if middle else values.argmin()
+            extreme = int(values.argmax() if middle else values.argmin())
             values[[middle, extreme]] = values[[extreme, middle]]
         else:
             values.partition(middle)

@@ -11,7 +11,7 @@ from rlm.printing.containers import Look, labelled, matrix
 from rlm.printing.labels import Naming, row_naming
 from rlm.printing.values import Style, value_text
 from rlm.vectors.tables import to_pandas_array
-from rlm.vectors.values import Columns, Factor, Text
+from rlm.vectors.values import Columns, Factor, Text, as_floats
 
 P = ParamSpec("P")
 R_co = TypeVar("R_co", covariant=True)
@@ -45,6 +45,8 @@ def public(function: Callable[P, R_co]) -> Public[P, R_co]:
 
 def _for_users(result: Any, source: Any) -> Any:
     """A result with a row for each row of a pandas `source` carries its index."""
+    if isinstance(result, np.ma.MaskedArray):
+        return as_floats(result)
     if not isinstance(result, Factor | Columns) or isinstance(result, Text):
         return to_pandas_array(result) if isinstance(result, np.ndarray | Text) else result
     rows = _naming(source) if isinstance(source, pd.Series | pd.DataFrame) and len(source) == len(result) else None

@@ -25,7 +25,7 @@ Floats: TypeAlias = NDArray[np.float64]
 class Factor:
     """Codes count from 0, and -1 is NA. `contrasts` is what `C()` attached."""
 
-    codes: NDArray[np.int32]
+    codes: NDArray[Any]
     levels: list[str]
     ordered: bool = False
     contrasts: Any = None
@@ -100,7 +100,7 @@ def is_missing(value: Value) -> NDArray[np.bool_]:
     if isinstance(value, Factor):
         return value.codes < 0
     if isinstance(value, Columns):
-        return np.isnan(value.values).any(axis=1)
+        return np.asarray(np.isnan(value.values).any(axis=1))
     return np.ma.getmaskarray(value) if value.dtype.kind in "biu" else np.isnan(value)
 
 
@@ -118,7 +118,7 @@ def as_floats(value: Value) -> Floats:
     if value.dtype.kind == "M":
         return (value - np.datetime64(0, "D")) / np.timedelta64(1, "D" if value.dtype == "M8[D]" else "s")
     if isinstance(value, np.ma.MaskedArray):
-        return value.astype(float).filled(np.nan)
+        return np.ma.filled(value.astype(float), np.nan)
     return value.astype(float, copy=False)
 
 
