@@ -113,6 +113,13 @@ class Fit(Result):
         with np.errstate(all="ignore"):
             return self.solution.inverse @ self.solution.inverse.T
 
+    @cached_property
+    def leverages(self) -> Floats:
+        """The diagonal of the hat matrix, where one may be off by rounding. It is zero for rows of zero weight."""
+        with np.errstate(all="ignore"):
+            norms = self.x.squared_row_norms(self.solution.inverse)
+            return norms if self.weights is None else np.multiply(norms, self.weights, out=norms)
+
     @property
     def fitted_sum_of_squares(self) -> float:
         """The weighted sum of the squared fitted values of one response."""

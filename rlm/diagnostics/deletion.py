@@ -1,0 +1,184 @@
+"""What leaving out each row would do to a fit. It all follows from the leverages and the residuals, without a refit."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlm.errors import RError
+from rlm.linear.fit import Fit
+from rlm.printing.missing import NAN
+from rlm.printing.numbers import EPSILON
+from rlm.vectors.coerce import as_numeric
+from rlm.vectors.tables import RowLabels
+from rlm.vectors.values import Floats
+
+_NEAR_ONE = 1 - 1e-6
+
+
+def leverages(fit: Fit) -> Floats:
+    """The leverage of each row of the frame; exactly one where the row has a coefficient to itself."""
+    hat = fit.leverages
+    if not hat.max() > _NEAR_ONE:
+        return hat
+    suspects, hat = np.flatnonzero(hat > _NEAR_ONE), hat.copy()
+    slack = _off_diagonal_squares(fit, suspects) / hat[suspects]
+    hat[suspects] = np.where(slack < 10 * EPSILON, 1, 1 - slack)
+    return hat
+
+
+def _off_diagonal_squares(fit: Fit, suspects: NDArray[np.intp]) -> Floats:
+    """The other entries in a row of the hat matrix have squares that sum to h (1 - h), with no cancellation."""
+    weights = np.ones(fit.x.length) if fit.weights is None else fit.weights
+    own = np.hstack([fit.x.fill(slice(i, i + 1), np.empty((fit.x.width, 1))) for i in suspects])
+    directions, sums = fit.solution.inverse.T @ own, np.zeros(len(suspects))
+    for rows, block in fit.x.blocks():
+        entries = directions.T @ (fit.solution.inverse.T @ block)
+        here = np.flatnonzero((suspects >= rows.start) & (suspects < rows.stop))
+        entries[here, suspects[here] - rows.start] = 0
+        sums += np.square(entries, out=entries) @ weights[rows]
+    return sums * weights[suspects]
+
+
+def _cleaned(residuals: Floats, hat: Floats, rss: float) -> Floats:
+    """With zero where there is only rounding error: at leverage one, and far below the median size."""
+    sizes = np.abs(residuals)
+    # The median is under twice the root mean square, so it seldom has to be found.
+    if sizes.min() >= 200 * EPSILON * np.sqrt(rss / len(sizes)) and hat.max() < 1:
+        return residuals
+    return np.where((sizes < 100 * EPSILON * np.median(sizes)) | (hat == 1), 0, residuals)
+
+
+@dataclass(eq=False)
+class Deletions:
+    """Results for the rows of positive weight, and under na.exclude for the dropped rows, which have no influence.
+
+    The caller silences NumPy. `hat`, `residuals` and `sigma` may be the fit's or the user's: never change them.
+    """
+
+    fit: Fit
+
+    @classmethod
+    def of(cls, fit: Fit, infl: Any = None, res: Any = None, hat: Any = None) -> "Deletions":
+        """With the parts that the user gave, from `lm_influence` or alone, in place of the fit's own."""
+        self = cls(fit)
+        if infl is not None:
+            if not hasattr(infl, "keys") or not {"hat", "sigma", "wt.res"} <= set(infl.keys()):
+                raise RError("invalid 'infl' argument: give the result of lm_influence(model)")
+            self.hat, self.sigma, self.residuals = (self.checked(infl[k], "infl") for k in ("hat", "sigma", "wt.res"))
+        if res is not None:
+            self.sigma, self.residuals = self.sigma, self.checked(res, "res")
+        if hat is not None:
+            self.hat = self.checked(hat, "hat")
+        return self
+
+    def checked(self, given: Any, argument: str) -> Floats:
+        values = as_numeric(given, argument)
+        if len(values) not in (1, len(self.rows)):
+            raise RError(f"invalid '{argument}' argument: it has {len(values)} values for {len(self.rows)} rows")
+        return np.broadcast_to(values, len(self.rows))
+
+    @cached_property
+    def _shown(self) -> NDArray[np.bool_] | None:
+        return None if self.fit.nobs == len(self.fit.frame) else self.fit.frame.labelled(self.fit.weights)[0] != 0  # type: ignore[arg-type]
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.fit.frame.omitted and self.fit.frame.omitted.excluded)
+
+    @cached_property
+    def rows(self) -> RowLabels:
+        frame = self.fit.frame
+        rows = frame.omitted.rows if frame.omitted and self.has_gaps else frame.rows
+        return rows if self._shown is None else rows[self._shown]
+
+    def _arranged(self, values: Floats, fill: float) -> Floats:
+        padded = self.fit.frame.labelled(values, fill)[0]
+        return padded if self._shown is None else padded[self._shown]
+
+    @cached_property
+    def _frame_hat(self) -> Floats:
+        return leverages(self.fit)
+
+    @cached_property
+    def hat(self) -> Floats:
+        return self._arranged(self._frame_hat, 0.0)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self._arranged(_cleaned(self.fit.weighted_residuals, self._frame_hat, self.fit.rss), np.nan)
+
+    @cached_property
+    def slack(self) -> Floats:
+        return 1 - self.hat
+
+    @property
+    def sd(self) -> float:
+        return float(np.sqrt(self.fit.residual_variance))
+
+    @cached_property
+    def sigma(self) -> Floats:
+        """The residual standard deviation without each row."""
+        fit = self.fit
+        if not fit.rank or fit.df_residual <= 1:
+            sigma = np.full(len(self.hat), self.sd if not fit.rank else NAN if fit.df_residual else 0.0)
+        else:
+            sigma = np.square(self.residuals)
+            np.divide(sigma, self.slack, out=sigma, where=self.slack.all() or self.slack > 0)
+            np.subtract(fit.rss, sigma, out=sigma)
+            sigma /= fit.df_residual - 1
+            self.settled(np.sqrt(sigma, out=sigma))
+        if self.has_gaps:
+            sigma[np.isnan(self.residuals)] = self.sd
+        return sigma
+
+    def settled(self, values: Floats) -> Floats:
+        """Make whatever is not finite R's NaN, and NA for the dropped rows, in place."""
+        if not np.isfinite(values.sum()):
+            values[~np.isfinite(values)] = NAN
+            values[np.isnan(self.residuals)] = np.nan
+        return values
+
+    def studentized(self, sd: Floats | float) -> Floats:
+        result = np.sqrt(self.slack)
+        result *= sd
+        return self.settled(np.divide(self.residuals, result, out=result))
+
+    def predictive(self) -> Floats:
+        return self.settled(self.residuals / self.slack)
+
+    def cooks_distance(self, sd: Floats | float) -> Floats:
+        result = self.residuals / self.slack
+        result /= sd
+        result *= result
+        result *= self.hat
+        result /= self.fit.rank
+        return self.settled(result)
+
+    def dffits(self) -> Floats:
+        return self.settled(self.residuals * np.sqrt(self.hat) / (self.sigma * self.slack))
+
+    def covratio(self) -> Floats:
+        """As `influence.measures` has it, with one for the dropped rows."""
+        ratio = (self.sigma / self.sd) ** (2 * self.fit.rank) / self.slack
+        ratio[~np.isfinite(ratio)] = NAN
+        return ratio
+
+    def dfbeta(self) -> Floats:
+        """The change in each coefficient that is not aliased."""
+        fit, hat = self.fit, self._frame_hat
+        pull = np.where(hat < 1, _cleaned(fit.weighted_residuals, hat, fit.rss) / (1 - hat), 0)
+        if fit.weights is not None:
+            pull *= np.sqrt(fit.weights)
+        changes = fit.x.times(fit.unscaled_covariance[:, fit.solution.kept])
+        changes *= pull[:, None]
+        return self._arranged(changes, 0.0)
+
+    def dfbetas(self) -> Floats:
+        scaled = self.dfbeta()
+        scaled /= np.sqrt(self.fit.unscaled_covariance.diagonal()[self.fit.solution.kept])
+        scaled /= self.sigma[:, None]
+        scaled[~(self.sigma > 0)] = NAN
+        return scaled
