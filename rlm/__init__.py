@@ -19,6 +19,7 @@ from rlm import (
     tidying,
     vectors,
 )
+from rlm.aov_model import aov, summary_aov, summary_lm
 from rlm.comparisons import *
 from rlm.describe import *
 from rlm.design import *
@@ -39,6 +40,7 @@ from rlm.vectors import *
 
 __all__ = ["Model", "RError", "RWarning", "lm", "options"]
 __all__ += ["formula", "model_frame", "model_matrix", "summary", "terms", "update"]
+__all__ += ["aov", "summary_aov", "summary_lm"]
 __all__ += printing.__all__
 __all__ += vectors.__all__
 __all__ += probability.__all__

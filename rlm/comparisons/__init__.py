@@ -1,3 +1,5 @@
 """Comparing groups and testing hypotheses about a model's coefficients."""
 
-__all__: list[str] = []
+from rlm.comparisons.tukey import TukeyHSD
+
+__all__ = ["TukeyHSD"]
