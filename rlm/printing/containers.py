@@ -102,7 +102,7 @@ def _reflected(name: str) -> Callable[[Any, Any], Any]:
     return lambda self, other: getattr(pd.Series, name)(self, other)
 
 
-class NamedVector(_Labelled, pd.Series):
+class NamedVector(_Labelled, pd.Series):  # type: ignore[misc]
     """A Series that prints as R's named vector."""
 
     _metadata = ["_name", "_look"]  # noqa: RUF012

@@ -116,7 +116,7 @@ def matrix_text(
         corner = titles[0]
         indent = max(display_width(corner) - margin, 2)
         labels, margin = [" " * indent + label for label in labels], margin + indent
-        above = f"{' ' * margin} {titles[1]}\n"
+        above = f"{' ' * margin}{titles[1]}\n"
     columns = [[corner, *labels[:shown_rows]]]
     columns += [[head, *cells] for head, cells in zip(heads[:shown_columns], columns_of_cells, strict=False)]
     text = _blocks_text(columns, margin, right, gap, above)

@@ -41,10 +41,10 @@ def both(values: Any) -> tuple[str, str]:
     return f"c({r})", f"np.array({[repr(v) for v in values.tolist()]}, dtype=float)"
 
 
-def with_options(scene: Scene, check: Check) -> Check:
-    """The check under random options, which it restores."""
+def with_options(scene: Scene, check: Check, exact: bool = True) -> Check:
+    """The check under random options, which it restores. Only `exact` values may print to 15 digits."""
     drawn = {
-        "digits": scene.pick([7, 7, 7, 3, 4, 5, 10, 15]),
+        "digits": scene.pick([7, 7, 7, 3, 4, 5, 10, 15 if exact else 7]),
         "width": scene.pick([80, 80, int(scene.rng.integers(20, 130))]),
         "scipen": scene.pick([0, 0, 0, 3, -2, 999]),
         "max.print": scene.pick([99999] * 6 + [int(scene.rng.integers(12, 60))]),
@@ -114,7 +114,8 @@ def _tables(scene: Scene) -> Iterator[Check]:
 
     words = [scene.pick(_NAMES)] + [scene.pick([*_NAMES, None]) for _ in range(rows - 1)]
     cells = dict(zip(heads, map(both, columns), strict=True)) | {"words": both(words)}
-    r = f"setNames(data.frame({', '.join(f'v{j} = {r}' for j, (r, _) in enumerate(cells.values()))}), {both([*cells])[0]})"
+    listed = ", ".join(f"v{j} = {r}" for j, (r, _) in enumerate(cells.values()))
+    r = f"setNames(data.frame({listed}), {both([*cells])[0]})"
     py = f"pd.DataFrame({{{', '.join(f'{name!r}: {py}' for name, (_, py) in cells.items())}}})"
     extra = scene.pick(["digits = 3", "row.names = FALSE", "right = FALSE", "quote = TRUE", 'na.print = "-"'])
     yield _using("print frame", r, py, f"show(v)\ntail(v, {n})\nshow(v, {extra})")

@@ -1,0 +1,118 @@
+"""What the functions that look at data take: vectors and matrices, with the labels that their results keep."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rlm.errors import RError
+from rlm.printing.cells import Atomic, as_atomic, from_other_library
+from rlm.printing.containers import Matrix, labelled, naming_of
+from rlm.printing.labels import Naming, column_naming, row_naming
+from rlm.printing.values import is_scalar
+from rlm.vectors.tables import as_pandas_frame
+
+_NUMERIC = ("double", "integer", "logical")
+
+
+def as_pandas(x: Any) -> Any:
+    """A polars or Arrow object as a pandas one, and a dict as a frame or, if it holds single values, a Series."""
+    if type(x) is not dict:
+        return from_other_library(x)
+    if x and all(map(is_scalar, x.values())):
+        return pd.Series(x)
+    return as_pandas_frame(x)
+
+
+def as_array(x: Any) -> Any:
+    """`as_pandas`, and a list of rows as a matrix."""
+    x = as_pandas(x)
+    if isinstance(x, list | tuple) and x and isinstance(x[0], list | tuple | np.ndarray):
+        if len({np.shape(row) for row in x}) > 1:
+            raise RError("non-conformable arrays: the rows of a matrix must have one length")
+        return np.array(x)
+    return x
+
+
+def dimensions(x: Any) -> int:
+    return max(getattr(x, "ndim", 1), 1)
+
+
+def atomic(x: Any, argument: str = "x") -> Atomic:
+    """Any vector, or the cells of a matrix column by column."""
+    x = as_pandas(x)
+    if x is None:
+        return as_atomic([])
+    if isinstance(x, np.ndarray | np.generic | pd.DataFrame):
+        return as_atomic(np.asarray(x).ravel(order="F"))
+    if is_scalar(x):
+        return as_atomic([x])
+    if not isinstance(x, list | tuple | range | pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        raise RError(f"'{argument}' must be atomic: give a list, an array or a column, not a {type(x).__name__}")
+    return as_atomic(x)
+
+
+def columns_of(x: Any) -> list[Any]:
+    """The columns of a frame or a matrix."""
+    return [column for _, column in x.items()] if isinstance(x, pd.DataFrame) else list(x.T)
+
+
+def element_naming(x: Any, count: int) -> Naming:
+    """The names of a vector's elements or a matrix's rows. A data frame's own numbering of its rows gives none."""
+    if not isinstance(x, pd.Series | pd.DataFrame):
+        return naming_of(None, count)
+    naming = row_naming(x)
+    numbered = type(x) is pd.DataFrame and x.index.equals(pd.RangeIndex(1 - naming.shift, count + 1 - naming.shift))
+    return naming._replace(hidden=True) if numbered else naming
+
+
+class Numbers(NamedTuple):
+    """A matrix of doubles and its labels. A vector is one column."""
+
+    values: np.ndarray
+    rows: Naming
+    columns: Naming
+    is_vector: bool = False
+
+    @property
+    def transposed(self) -> "Numbers":
+        return Numbers(self.values.T, self.columns, self.rows, self.is_vector)
+
+
+def numbers(x: Any, complaint: str) -> Numbers:
+    """A numeric vector, matrix or frame. Anything else is an error that starts with `complaint`."""
+    x = as_array(x)
+    if dimensions(x) > 2:
+        raise RError(f"{complaint}: give a vector or a matrix, not an array of {x.ndim} dimensions")
+    if dimensions(x) == 1:
+        values = _doubles(x, complaint, "it")[:, None]
+        return Numbers(values, element_naming(x, len(values)), naming_of(None, 1), is_vector=True)
+    is_frame = isinstance(x, pd.DataFrame)
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in (x.dtypes if is_frame else [x.dtype])):
+        values = np.asarray(x, dtype=float)
+    else:
+        names = x.columns if is_frame else range(1, x.shape[1] + 1)
+        pairs = zip(names, columns_of(x), strict=True)
+        values = np.array([_doubles(column, complaint, f"column '{name}'") for name, column in pairs]).T
+    return Numbers(values, element_naming(x, len(x)), column_naming(x) if is_frame else naming_of(None, x.shape[1]))
+
+
+def _doubles(x: Any, complaint: str, subject: str) -> np.ndarray:
+    vector = atomic(x)
+    if vector.kind not in _NUMERIC:
+        raise RError(f"{complaint}: {subject} is of class {vector.kind}")
+    return np.asarray(vector.values)
+
+
+def with_labels(values: np.ndarray, *axes: Naming) -> Any:
+    """A result under its labels, or a plain array if it has none to print."""
+    return values if all(axis.hidden for axis in axes) else labelled(values, *axes)
+
+
+def per_row(values: np.ndarray, x: Any, naming: Naming) -> Any:
+    """A value for each row of `x`, which carries the index of a pandas object even if that does not print."""
+    return labelled(values, naming) if isinstance(x, pd.Series | pd.DataFrame) else values
+
+
+def is_data_frame(x: Any) -> bool:
+    return isinstance(x, pd.DataFrame) and not isinstance(x, Matrix)
