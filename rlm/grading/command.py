@@ -155,7 +155,7 @@ def _write_csv(path: Path, reports: list[Report], questions: list[Question]) -> 
     titles = [f"{number}: {question.title}" for number, question in enumerate(questions, 1)]
     rows: list[list[object]] = [["notebook", "score", "out of", *titles, "note"]]
     for report in reports:
-        marks = [int(bool(mark)) for mark in report.marks] or [""] * len(questions)
+        marks: list[object] = [int(bool(mark)) for mark in report.marks] or [""] * len(questions)
         wrong = (
             f"{number}: {'missing' if mark.comparison is None else mark.comparison.differences[0]}"
             for number, mark in enumerate(report.marks, 1)

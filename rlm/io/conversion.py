@@ -1,0 +1,146 @@
+"""From cells of text to a typed column, by the rules of R's `type.convert` and `colClasses`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rlm.errors import RError
+from rlm.printing.missing import NAN
+from rlm.vectors.coerce import text_of
+from rlm.vectors.values import Text
+
+_LOGICALS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
+_DECLARED_LOGICALS = {**_LOGICALS, "true": True, "True": True, "false": False, "False": False}
+_LARGEST_INTEGER = 2**31 - 1
+_WORD_OR_HEX = re.compile(r"[-+]?(?:(?i:inf|infinity|0x[0-9a-f]+(?:\.[0-9a-f]*)?(?:p[-+]?\d{1,3})?)|NaN|nan)")
+_PLAIN_CHARACTERS = b"0123456789+-.eE "
+CLASSES = ("logical", "integer", "numeric", "double", "character", "factor", "Date", "POSIXct", "NULL")
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How a file writes its values."""
+
+    dec: str
+    na_strings: frozenset[str]
+    try_logical: bool = True
+
+
+def convert(cells: Sequence[str], spelling: Spelling) -> Any:
+    """The first of logical, integer, double and text that holds all the cells."""
+    present, missing = _without_missing(cells, spelling)
+    if not present or (spelling.try_logical and present[0] in _LOGICALS and _LOGICALS.keys() >= set(present)):
+        return _spread(np.array([_LOGICALS[cell] for cell in present], dtype=bool), missing)
+    numbers = _parse_numbers(present, spelling.dec)
+    return _text(cells, spelling) if numbers is None else _spread(numbers, missing)
+
+
+def convert_declared(cells: Sequence[str], kind: str, name: str, spelling: Spelling) -> Any:
+    """A column of the class that `colClasses` gives it."""
+    if kind == "character":
+        return _text(cells, spelling)
+    if kind == "factor":
+        return as_categorical(text_of(_text(cells, spelling)))
+    present, missing = _without_missing([cell.strip() for cell in cells], spelling)
+    values = _parse_declared(present, kind, spelling.dec)
+    if values is not None:
+        return _spread(values, missing)
+    wrong = next((cell for cell in present if _parse_declared([cell], kind, spelling.dec) is None), present[0])
+    if kind in ("Date", "POSIXct"):
+        problem = f"character string is not in a standard unambiguous format: '{wrong}'"
+    else:
+        expected = {"logical": "a logical", "integer": "an integer"}.get(kind, "a real")
+        problem = f"scan() expected '{expected}', got '{wrong}'"
+    raise RError(f"{problem} in column '{name}'. If it marks a missing value, add it to na_strings=")
+
+
+def is_text(column: Any) -> bool:
+    return column.dtype == object
+
+
+def as_categorical(text: Text) -> Any:
+    return pd.Categorical.from_codes(text.codes, pd.Index(text.levels))
+
+
+def _parse_declared(cells: Sequence[str], kind: str, dec: str) -> np.ndarray | None:
+    if kind == "logical":
+        known = _DECLARED_LOGICALS.keys() >= set(cells)
+        return np.array([_DECLARED_LOGICALS[cell] for cell in cells], dtype=bool) if known else None
+    if kind in ("Date", "POSIXct"):
+        times = pd.to_datetime([cell.replace("/", "-") for cell in cells], format="ISO8601", errors="coerce", utc=True)
+        return None if times.hasnans else times.date if kind == "Date" else times.tz_localize(None).to_numpy()
+    numbers = _parse_numbers(cells, dec)
+    if numbers is None or kind != "integer":
+        return numbers if numbers is None else numbers.astype(float)
+    return numbers if numbers.dtype.kind == "i" else None
+
+
+def _without_missing(cells: Sequence[str], spelling: Spelling) -> tuple[Sequence[str], np.ndarray | None]:
+    """The cells that hold a value, and where the others were. Blank cells are missing unless the column is text."""
+    joined = "".join(cells)
+    marks = {mark for mark in spelling.na_strings if mark in joined and mark in cells}
+    if not all(cells):
+        marks.add("")
+    if " " in joined or "\t" in joined:
+        marks.update(filter(str.isspace, cells))
+    if not marks:
+        return cells, None
+    missing = np.fromiter(map(marks.__contains__, cells), bool, len(cells))
+    return [cell for cell in cells if cell not in marks], missing
+
+
+def _parse_numbers(cells: Sequence[str], dec: str) -> np.ndarray | None:
+    joined = "".join(cells)
+    if dec != ".":
+        if "." in joined:
+            return None
+        if dec in joined:
+            cells, joined = [cell.replace(dec, ".") for cell in cells], joined.replace(dec, ".")
+    if not joined.isascii():
+        return None
+    try:
+        # Python reads more than R does (1_000, NAN), so it is trusted only with these characters.
+        if joined.encode().translate(None, _PLAIN_CHARACTERS):
+            return np.fromiter(map(_parse_unusual, cells), float, len(cells))
+        values = np.fromiter(map(float, cells), float, len(cells))
+    except (ValueError, OverflowError):
+        return None
+    whole = not any(mark in joined for mark in ".eE") and np.abs(values).max(initial=0) <= _LARGEST_INTEGER
+    # To R, "1 " is a double.
+    if whole and not (" " in joined and any(cell.endswith(" ") for cell in cells)):
+        return values.astype(np.int64)
+    return values
+
+
+def _parse_unusual(cell: str) -> float:
+    if _WORD_OR_HEX.fullmatch(cell := cell.strip()):
+        return NAN if cell.lower().endswith("nan") else float.fromhex(cell)
+    if cell.encode().translate(None, _PLAIN_CHARACTERS):
+        raise ValueError(cell)
+    return float(cell)
+
+
+def _text(cells: Sequence[str], spelling: Spelling) -> np.ndarray:
+    text = np.array(cells, dtype=object)
+    for mark in spelling.na_strings:
+        text[text == mark] = None
+    return text
+
+
+def _spread(values: np.ndarray, missing: np.ndarray | None) -> Any:
+    """The values with the missing ones put back among them."""
+    if missing is None:
+        return values
+    masked = values.dtype.kind in "bi"
+    column = np.full(len(missing), 0 if masked else None, values.dtype)
+    column[~missing] = values
+    return with_missing(column, missing) if masked else column
+
+
+def with_missing(values: np.ndarray, missing: np.ndarray) -> Any:
+    """Logicals or integers as a nullable array."""
+    return (pd.arrays.BooleanArray if values.dtype == bool else pd.arrays.IntegerArray)(values, missing)

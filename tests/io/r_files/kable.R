@@ -1,0 +1,11 @@
+# Prints the tables that test_exporting.py reads: Rscript kable.R > kable.md
+m <- lm(mpg ~ wt + hp, mtcars)
+odd <- data.frame(a = c(1e-10, 123456.789123456), b = c(NA, "x"), c = c(1e10, NA), d = c(TRUE, NA))
+knitr::kable(coef(summary(m)))
+knitr::kable(anova(m), digits = c(0, 1, 2, 3, 12))
+knitr::kable(confint(m), digits = 2, col.names = c("low", "high"), align = "lc")
+knitr::kable(coef(m))
+knitr::kable(head(iris, 2))
+knitr::kable(iris[3:4, ])
+knitr::kable(head(mtcars, 2), row.names = FALSE)
+knitr::kable(odd)
