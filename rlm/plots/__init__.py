@@ -7,6 +7,8 @@ from rlm.plots.boxes import boxplot, boxplot_stats
 from rlm.plots.breaks import pretty
 from rlm.plots.colors import adjustcolor, gray, rgb
 from rlm.plots.effects import termplot
+from rlm.plots.correlograms import acf, pacf
+from rlm.plots.densities import density
 from rlm.plots.files import dev_off, pdf, png, svg
 from rlm.plots.generic import plot
 from rlm.plots.histograms import hist
@@ -20,6 +22,7 @@ from rlm.plots.smoother import lowess
 
 __all__ = [
     "abline",
+    "acf",
     "adjustcolor",
     "arrows",
     "avPlots",
@@ -29,6 +32,7 @@ __all__ = [
     "boxplot",
     "boxplot_stats",
     "curve",
+    "density",
     "dev_off",
     "gray",
     "grid",
@@ -37,6 +41,7 @@ __all__ = [
     "lines",
     "lowess",
     "mtext",
+    "pacf",
     "pairs",
     "panel_smooth",
     "par",

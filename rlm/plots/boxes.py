@@ -15,7 +15,7 @@ from rlm.plots.device import current_plot, style_from
 from rlm.plots.display import invisible
 from rlm.plots.formulas import formula_variables, is_formula
 from rlm.plots.marks import draw_points, draw_polygons, draw_segments
-from rlm.plots.style import Style, listed
+from rlm.plots.style import Style, listed, warn_of_unused
 from rlm.plots.window import name_ticks, open_plot
 from rlm.printing.containers import matrix
 from rlm.printing.printable import RList
@@ -86,14 +86,15 @@ def boxplot(
     >>> show(b["out"])
     [1]  7 12
     """
+    titles = {}
     if is_formula(x):
         variables = formula_variables(x, more[0] if more else None, parameters, per_row=False)
         if not variables.has_response or len(variables.names) < 2:
             raise RError(f"'formula' missing or incorrect: write the values and their groups, as in 'y ~ g', not {x!r}")
         grouping = interaction(*variables.columns[1:], drop=drop, sep=sep, lex_order=lex_order)
         labels, groups = split(as_numeric(variables.columns[0], variables.names[0]), grouping)
-        titles = [" : ".join(variables.names[1:]), variables.names[0]][:: -1 if parameters.get("horizontal") else 1]
-        parameters = {"xlab": titles[0], "ylab": titles[1], **variables.parameters}
+        parameters = variables.parameters
+        titles = axis_titles(" : ".join(variables.names[1:]), variables.names[0], parameters)
     else:
         labels, groups = _groups(x, more)
     if names is not None and len(labels := as_strings(names, "names")) != len(groups):
@@ -109,7 +110,14 @@ def boxplot(
             "names": labels,
         }
     )
-    return invisible(result, ax=_draw(boxes, labels, **parameters)) if plot else result
+    if plot:
+        return invisible(result, ax=_draw(boxes, labels, **{**titles, **parameters}))
+    warn_of_unused(parameters)
+    return result
+
+
+def axis_titles(groups: str, values: str, parameters: dict[str, Any]) -> dict[str, Any]:
+    return {"xlab": values, "ylab": groups} if parameters.get("horizontal") else {"xlab": groups, "ylab": values}
 
 
 def split(values: np.ndarray, grouping: Any) -> tuple[list[str], list[np.ndarray]]:

@@ -9,8 +9,11 @@ import numpy as np
 from rlm.errors import RError
 from rlm.language.callsite import argument_text
 from rlm.plots.bars import barplot
-from rlm.plots.boxes import boxplot, split
+from rlm.plots.boxes import axis_titles, boxplot, split
 from rlm.plots.coordinates import Points, columns_of, coordinates, numbers
+from rlm.plots.correlograms import plot_autocorrelation
+from rlm.stats.autocorrelation import Autocorrelation
+from rlm.plots.densities import Density, plot_density
 from rlm.plots.device import next_plots
 from rlm.plots.display import panels
 from rlm.plots.formulas import formula_variables, is_formula
@@ -23,7 +26,7 @@ from rlm.vectors.factors import as_factor
 from rlm.vectors.tables import is_table
 from rlm.vectors.values import Factor, Value
 
-_METHODS: list[tuple[type, Callable[..., Any]]] = [(Histogram, plot_histogram)]
+_METHODS: list[tuple[type, Callable[..., Any]]] = [(Histogram, plot_histogram), (Density, plot_density), (Autocorrelation, plot_autocorrelation)]
 
 
 def plot(x: Any, *args: Any, **parameters: Any) -> Any:
@@ -102,7 +105,7 @@ def _plot_pair(x: Value, y: Value, xlab: str, ylab: str, parameters: dict[str, A
     if isinstance(y, Factor):
         raise RError(f"the spine plot of two factors is not implemented: make '{ylab}' numeric, or use barplot")
     levels, groups = split(numbers(y, "y"), x)
-    titles = dict(zip(("xlab", "ylab"), (xlab, ylab)[:: -1 if parameters.get("horizontal") else 1], strict=True))
+    titles = axis_titles(xlab, ylab, parameters)
     return boxplot(dict(zip(levels, groups, strict=True)), **{**titles, **parameters}).ax
 
 

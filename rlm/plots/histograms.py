@@ -13,7 +13,7 @@ from rlm.plots.breaks import MOST_INTERVALS, pretty
 from rlm.plots.device import current_plot, style_from
 from rlm.plots.display import invisible
 from rlm.plots.marks import draw_label, draw_rectangles
-from rlm.plots.style import Style
+from rlm.plots.style import Style, warn_of_unused
 from rlm.plots.window import open_plot
 from rlm.printing.printable import RList
 from rlm.printing.rounding import round_, signif
@@ -79,11 +79,7 @@ def hist(
         freq = not probability
     if plot:
         return invisible(histogram, ax=plot_histogram(histogram, freq, **parameters))
-    if parameters:
-        names = ", ".join(f"'{name}'" for name in parameters)
-        warn(
-            f"arguments {names} are not made use of" if len(parameters) > 1 else f"argument {names} is not made use of"
-        )
+    warn_of_unused(parameters)
     return histogram
 
 

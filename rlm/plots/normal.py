@@ -14,6 +14,7 @@ from rlm.plots.additions import abline
 from rlm.plots.coordinates import Points
 from rlm.plots.display import invisible
 from rlm.plots.scatter import plot_points
+from rlm.plots.style import warn_of_unused
 from rlm.printing.containers import NamedVector
 from rlm.printing.printable import RList
 from rlm.vectors.coerce import as_count, as_numeric
@@ -58,6 +59,7 @@ def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **parameters: A
     sample = y.copy() if isinstance(y, NamedVector) else values.copy()
     result = RList(dict(zip("xy", (scores, sample)[::turn], strict=True)))
     if not plot_it:
+        warn_of_unused(parameters)
         return invisible(result)
     # As in R, xlab names the theoretical quantiles and ylim bounds the sample, whichever axis they are on.
     names = parameters.pop("xlab", "Theoretical Quantiles"), parameters.pop("ylab", "Sample Quantiles")
@@ -114,6 +116,7 @@ def qqplot(x: Any, y: Any, plot_it: bool = True, **parameters: Any) -> RList:
     across, up = (np.interp(np.linspace(0, len(s) - 1, count), np.arange(len(s)), s) for s in samples)
     result = RList({"x": across, "y": up})
     if not plot_it:
+        warn_of_unused(parameters)
         return invisible(result)
     points = Points(across, up, argument_text(0, "x", "x", x), argument_text(1, "y", "y", y))
     return invisible(result, ax=plot_points(points, **parameters))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rlm.errors import RError, did_you_mean
+from rlm.errors import RError, did_you_mean, warn
 from rlm.plots.colors import first_color, to_rgba
 from rlm.vectors.coerce import as_vector
 from rlm.vectors.values import Text, as_floats
@@ -131,6 +131,14 @@ def _check(name: str, value: Any) -> None:
         sizes = np.array(listed(value))
         if not sizes.size or sizes.dtype.kind not in "iufb" or (sizes < 0).any():
             raise RError(f'invalid value specified for graphical parameter "{name}": give a positive number')
+
+
+def warn_of_unused(parameters: dict[str, Any]) -> None:
+    """For graphical parameters that come with `plot=False`."""
+    names = ", ".join(f"'{name}'" for name in parameters)
+    if parameters:
+        subject = f"arguments {names} are" if len(parameters) > 1 else f"argument {names} is"
+        warn(f"{subject} not made use of, since nothing is plotted")
 
 
 def listed(value: Any) -> list[Any]:
