@@ -6,9 +6,9 @@ from rlm.plots.bars import barplot
 from rlm.plots.boxes import boxplot, boxplot_stats
 from rlm.plots.breaks import pretty
 from rlm.plots.colors import adjustcolor, gray, rgb
-from rlm.plots.effects import termplot
 from rlm.plots.correlograms import acf, pacf
 from rlm.plots.densities import density
+from rlm.plots.effects import termplot
 from rlm.plots.files import dev_off, pdf, png, svg
 from rlm.plots.generic import plot
 from rlm.plots.histograms import hist

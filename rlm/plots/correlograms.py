@@ -43,7 +43,9 @@ def acf(
          0      1      2      3
      1.000 -0.539  0.369 -0.209
     """
-    return _plotted(autocorrelation(x, lag_max, type, demean, argument_text(0, "x", "x", x), na_action), plot, parameters)
+    return _plotted(
+        autocorrelation(x, lag_max, type, demean, argument_text(0, "x", "x", x), na_action), plot, parameters
+    )
 
 
 def pacf(
@@ -78,7 +80,7 @@ def plot_autocorrelation(
         raise RError("invalid 'ci' argument: give a probability below 1, or 0 for no band")
     widening = choose(ci_type, ["white", "ma"], "ci_type") == "ma"
     if widening and x.type == "partial":
-        warn("can use ci.type=\"ma\" only if first lag is 0")
+        warn('can use ci.type="ma" only if first lag is 0')
         widening = False
     band = np.empty(0)
     if ci > 0 and x.type != "covariance":

@@ -14,7 +14,6 @@ from rlm.errors import RError, choose
 from rlm.language.callsite import CallSite, argument_text
 from rlm.language.deparse import deparse
 from rlm.language.syntax import Name, call
-from rlm.settings import r_name
 from rlm.plots.coordinates import Points
 from rlm.plots.marks import draw_rules
 from rlm.plots.scatter import plot_points
@@ -22,6 +21,7 @@ from rlm.plots.style import Style
 from rlm.printing.containers import frame
 from rlm.printing.numbers import format_g
 from rlm.printing.printable import Result
+from rlm.settings import r_name
 from rlm.vectors.coerce import as_count, as_number, as_numeric
 from rlm.vectors.moments import quantiles, variance
 

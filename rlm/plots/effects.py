@@ -182,7 +182,8 @@ def _y_limits(ranges: list[tuple[float, float]], ylim: Any, rug: bool) -> list[A
 def _open(ax: Axes, effect: _Effect, style: Style, rug: bool) -> None:
     if isinstance(effect.x, Factor):
         count = len(effect.x.levels)
-        open_plot([0.5 - 0.07 * count * rug, count + 0.5 + 0.03 * count * rug], [], style, ax)
+        low = 0.5 - 0.07 * count * rug
+        open_plot([low, count + 0.5 + 0.03 * (count + 0.5 - low) * rug], [], style, ax)
         name_ticks(ax.xaxis, np.arange(1, count + 1), effect.x.levels)
     else:
         low, high = finite_range(as_floats(effect.x))

@@ -12,7 +12,6 @@ from rlm.plots.bars import barplot
 from rlm.plots.boxes import axis_titles, boxplot, split
 from rlm.plots.coordinates import Points, columns_of, coordinates, numbers
 from rlm.plots.correlograms import plot_autocorrelation
-from rlm.stats.autocorrelation import Autocorrelation
 from rlm.plots.densities import Density, plot_density
 from rlm.plots.device import next_plots
 from rlm.plots.display import panels
@@ -21,12 +20,17 @@ from rlm.plots.histograms import Histogram, plot_histogram
 from rlm.plots.matrices import plot_pairs
 from rlm.plots.scatter import curve, plot_points
 from rlm.printing.printable import Result
+from rlm.stats.autocorrelation import Autocorrelation
 from rlm.vectors.coerce import as_value, as_vector
 from rlm.vectors.factors import as_factor
 from rlm.vectors.tables import is_table
 from rlm.vectors.values import Factor, Value
 
-_METHODS: list[tuple[type, Callable[..., Any]]] = [(Histogram, plot_histogram), (Density, plot_density), (Autocorrelation, plot_autocorrelation)]
+_METHODS: list[tuple[type, Callable[..., Any]]] = [
+    (Histogram, plot_histogram),
+    (Density, plot_density),
+    (Autocorrelation, plot_autocorrelation),
+]
 
 
 def plot(x: Any, *args: Any, **parameters: Any) -> Any:

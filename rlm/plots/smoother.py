@@ -20,7 +20,7 @@ from rlm.plots.coordinates import coordinates
 from rlm.printing.printable import RList
 
 _NODES = 12
-_FEWEST_POINTS_FOR_BLOCKS = 1000
+_FEWEST_POINTS_FOR_BLOCKS = 500
 _TERMS_AT_ONCE = 2**16
 # Within these fractions of its reach a weight counts as exactly one, and beyond them as exactly zero.
 _NEAR, _FAR = 0.001, 0.999

@@ -52,7 +52,7 @@ def finite_range(values: Any) -> tuple[float, float]:
 def _limits(values: Any, given: Any, name: str, log: bool, kind: str) -> np.ndarray:
     """The range, widened by 4% at each end."""
     values = np.asarray(values, dtype=float)
-    if log and (omitted := np.count_nonzero(values <= 0)):
+    if log and (omitted := int(np.count_nonzero(values <= 0))):
         warn(f"{omitted} {name} value{'s' * (omitted > 1)} <= 0 omitted from logarithmic plot")
         values = values[values > 0]
     ends = np.array(finite_range(values)) if given is None else as_numeric(given, f"{name}lim")

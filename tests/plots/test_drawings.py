@@ -8,7 +8,19 @@ import rlm
 from tools.cases import differences, notebook, read_cases, run_cell
 from tools.differential.checks.plots import describe
 
-DATA = ("airquality", "cars", "faithful", "InsectSprays", "iris", "mtcars", "npk", "PlantGrowth", "pressure", "ToothGrowth", "warpbreaks")
+DATA = (
+    "airquality",
+    "cars",
+    "faithful",
+    "InsectSprays",
+    "iris",
+    "mtcars",
+    "npk",
+    "PlantGrowth",
+    "pressure",
+    "ToothGrowth",
+    "warpbreaks",
+)
 
 
 @pytest.fixture(scope="module")

@@ -46,7 +46,7 @@ def _panel(ax: Any) -> dict[str, list[str]]:
 
     def ticks(axis: Any, number: int) -> list[str]:
         places = along(number, axis.get_majorticklocs())
-        return _shares(places[abs(places - 0.5) < 0.5 + 1e-9]) * axis.get_major_ticks(1)[0].label1.get_visible()
+        return _shares(places[abs(places - 0.5) < 0.5 + 1e-9]) * bool(axis.get_ticklabels())
 
     def collections(kind: type) -> list[Any]:
         return [each for each in ax.collections if isinstance(each, kind) and each.get_transform() != ax.transAxes]
@@ -54,8 +54,8 @@ def _panel(ax: Any) -> dict[str, list[str]]:
     sloped = [line for line in ax.lines if isinstance(line, AxLine)]
     plain = [line for line in ax.lines if line not in sloped and line.get_transform() == ax.transData]
     rules = [line for line in ax.lines if line not in sloped + plain]
-    segments = [segment for each in collections(LineCollection) for segment in each.get_segments()]
-    is_spike = [len(segment) == 2 and segment[0, 1] == 0 and segment[0, 0] == segment[1, 0] for segment in segments]
+    segments = [ends for each in collections(LineCollection) for ends in each.get_segments() if len(ends) == 2]
+    is_spike = [segment[0, 1] == 0 and segment[0, 0] == segment[1, 0] for segment in segments]
     limits = [ax.xaxis.get_transform().transform(ax.get_xlim()), ax.yaxis.get_transform().transform(ax.get_ylim())]
     labels = [text.get_text().strip() for text in ax.texts if getattr(text, "xycoords", None) == "data"]
     return {
