@@ -11,7 +11,8 @@ from rlm.design.formula import Formula
 from rlm.design.frame import ModelFrame
 from rlm.design.schema import Design
 from rlm.errors import RError, warn
-from rlm.language.syntax import Name
+from rlm.language.deparse import deparse
+from rlm.language.syntax import Call, Name
 from rlm.linear.call import ModelCall
 from rlm.printing.containers import matrix, named_vector
 from rlm.printing.missing import NAN
@@ -163,7 +164,10 @@ class Fit(Result):
     @property
     def response_labels(self) -> list[str]:
         """A name for each of several responses."""
-        return [name or f"Y{j + 1}" for j, name in enumerate(self.response_names or [""] * self.response.shape[1])]
+        names, left = self.response_names, self.design.terms.formula.left
+        if not names and isinstance(left, Call) and left.function == "cbind":
+            names = list(map(deparse, left.arguments)) if len(left.arguments) == self.response.shape[1] else None
+        return [name or f"Y{j + 1}" for j, name in enumerate(names or [""] * self.response.shape[1])]
 
 
 def with_rows(values: Floats, rows: RowLabels, columns: Sequence[str] | None = None) -> Any:

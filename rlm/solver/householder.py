@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.linalg import lapack
 
+from rlm.solver.centring import Centring
 from rlm.solver.strands import Floats, LazyMatrix
 
 # LAPACK's recursive QR wins on wide blocks, and its plain one on narrow blocks.
@@ -23,12 +24,10 @@ def triangularize(matrix: Floats) -> Floats:
 
 def qr_factor(matrix: LazyMatrix, weights: Floats | None) -> Floats:
     """Each block is stacked under the factor of those before it, so only one block is ever held."""
-    factor = np.empty((0, matrix.width))
+    factor, centring = np.empty((0, matrix.width)), Centring(matrix, weights)
     for rows in matrix.row_slices(least_rows=min(4 * matrix.width, 8192)):
         stacked = np.empty((matrix.width, len(factor) + rows.stop - rows.start))
         stacked[:, : len(factor)] = factor.T
-        block = matrix.fill(rows, stacked[:, len(factor) :])
-        if weights is not None:
-            block *= np.sqrt(weights[rows])
+        centring.apply(rows, matrix.fill(rows, stacked[:, len(factor) :]))
         factor = triangularize(stacked.T)
-    return factor
+    return centring.undo(factor)

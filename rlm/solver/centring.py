@@ -1,0 +1,38 @@
+"""Columns are moved to about their means before they are factorised, which saves the digits that a large mean costs.
+
+The intercept absorbs the shift, so adding multiples of its row to the factor undoes it exactly.
+"""
+
+import numpy as np
+
+from rlm.solver.strands import Floats, LazyMatrix
+
+
+class Centring:
+    """Prepares each block of a matrix in turn: shifted by the means of the first block, and weighted."""
+
+    def __init__(self, matrix: LazyMatrix, weights: Floats | None) -> None:
+        self.weights = weights
+        self.shift: Floats | None = None
+        first = matrix.strands[0] if matrix.strands else None
+        self._has_intercept = first is not None and first.codes is None and not first.values and first.columns[0] == 0
+
+    def apply(self, rows: slice, block: Floats) -> Floats | float:
+        """Change a transposed block in place, and return the roots of its weights."""
+        weights = None if self.weights is None else self.weights[rows]
+        if self._has_intercept:
+            if self.shift is None:
+                totals = np.add.reduce(block, axis=1) if weights is None else block @ weights
+                self.shift = totals / (totals[0] or 1)
+                self.shift[0] = 0
+            block -= self.shift[:, None]
+        if weights is None:
+            return 1.0
+        block *= (roots := np.sqrt(weights))
+        return roots
+
+    def undo(self, factor: Floats, columns: np.ndarray | slice = slice(None)) -> Floats:
+        """The factor of the matrix itself, from that of the shifted `columns`."""
+        if self.shift is not None:
+            factor[0, columns] += factor[0, 0] * self.shift
+        return factor
