@@ -12,6 +12,7 @@ from rlm.plots.effects import termplot
 from rlm.plots.files import dev_off, pdf, png, svg
 from rlm.plots.generic import plot
 from rlm.plots.histograms import hist
+from rlm.plots.intervals import boxcox
 from rlm.plots.labels import axis, box, mtext, text, title
 from rlm.plots.legends import legend
 from rlm.plots.matrices import pairs, panel_smooth
@@ -29,6 +30,7 @@ __all__ = [
     "axis",
     "barplot",
     "box",
+    "boxcox",
     "boxplot",
     "boxplot_stats",
     "curve",

@@ -96,7 +96,7 @@ class Panels:
         self._scatter(ax, x, y)
         draw_rules(ax, _ZERO_LINE, h=[0], v=[0])
         if len(self.cook_levels):
-            self._cooks_contours(ax, start=min(finite_range(x)[0], finite_range(x)[1] / 100))
+            self._cooks_contours(ax, start=min(self.rows.leverage.min(), self.rows.leverage.max() / 100))
         self._label(ax, x, y, by=self.rows.cooks)
 
     def _cooks_contours(self, ax: Axes, start: float) -> None:

@@ -6,17 +6,21 @@ from typing import Any
 
 import numpy as np
 
+from rlm.comparisons.tukey import TukeyIntervals
 from rlm.errors import RError
 from rlm.language.callsite import argument_text
+from rlm.linear.fit import Fit
 from rlm.plots.bars import barplot
 from rlm.plots.boxes import axis_titles, boxplot, split
 from rlm.plots.coordinates import Points, columns_of, coordinates, numbers
 from rlm.plots.correlograms import plot_autocorrelation
 from rlm.plots.densities import Density, plot_density
 from rlm.plots.device import next_plots
+from rlm.plots.diagnostics import plot_model
 from rlm.plots.display import panels
 from rlm.plots.formulas import formula_variables, is_formula
 from rlm.plots.histograms import Histogram, plot_histogram
+from rlm.plots.intervals import plot_tukey
 from rlm.plots.matrices import plot_pairs
 from rlm.plots.scatter import curve, plot_points
 from rlm.printing.printable import Result
@@ -27,6 +31,8 @@ from rlm.vectors.tables import is_table
 from rlm.vectors.values import Factor, Value
 
 _METHODS: list[tuple[type, Callable[..., Any]]] = [
+    (Fit, plot_model),
+    (TukeyIntervals, plot_tukey),
     (Histogram, plot_histogram),
     (Density, plot_density),
     (Autocorrelation, plot_autocorrelation),

@@ -108,5 +108,6 @@ def checks(scene: Scene) -> Iterator[Check]:
     formula = f"y ~ {quoted(scene.pick(scene.factors))}"
     yield Check("boxplot", f"boxplot({formula}, d, plot = FALSE)", f"boxplot({formula!r}, d, plot=False)")
     which = scene.pick([1, 2, 3, 4, 5, 6])
-    without = {3: "ylab", 5: "segments text", 6: "xlab lines"}.get(which, "")
+    # R writes formulas in the titles of 3 and 6, draws the legend of 5 from segments, and tilts the lines of 6 wrongly.
+    without = {3: "ylab", 5: "segments text" + " lines" * scene.has_missing, 6: "xlab lines sloped"}.get(which, "")
     yield Check.alike(f"plot.lm {which}", f'describe(plot(m, {which}), "{without}")')
