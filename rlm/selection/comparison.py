@@ -1,0 +1,133 @@
+"""A model beside its neighbours, which have one term fewer or more: their criteria, tests and table."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from rlm.errors import RError, choose, warn
+from rlm.printing.missing import mark_nan
+from rlm.selection.pool import Source, Submodel
+from rlm.selection.scope import Candidate, with_terms
+from rlm.selection.scores import additions, deletions
+from rlm.solver.least_squares import Solution
+from rlm.vectors.coerce import as_number
+from rlm.vectors.values import Floats
+
+_PERFECT_FIT = 1e-10
+
+
+class Criterion(NamedTuple):
+    """AIC with a penalty of `k` for each parameter; or Mallows' Cp, if `scale` gives the error variance."""
+
+    scale: float
+    k: float
+
+    @classmethod
+    def checked(cls, scale: Any, k: Any) -> "Criterion":
+        criterion = cls(as_number(scale, "scale"), as_number(k, "k"))
+        if not np.isfinite(criterion).all():
+            raise RError("invalid 'scale' or 'k' argument: both must be finite")
+        return criterion
+
+    @property
+    def name(self) -> str:
+        return "Cp" if self.scale > 0 else "AIC"
+
+    def of(self, rss: Any, parameters: Any, rows: int) -> Any:
+        return (rss / self.scale - rows if self.scale > 0 else rows * np.log(rss / rows)) + self.k * parameters
+
+
+class Neighbours(NamedTuple):
+    """Each array starts with the model itself. `sign` is -1 if the others have a term fewer, and 1 if one more."""
+
+    sign: int
+    df: Floats
+    sums: Floats
+    rss: Floats
+    rank: int
+    rows: int
+    df_residual: int
+
+    def criteria(self, criterion: Criterion, rows: int | None = None) -> Floats:
+        return criterion.of(self.rss, self.rank + self.sign * self.df, rows or self.rows)
+
+    def columns(self, criteria: Floats, name: str) -> dict[str, Floats]:
+        return {"Df": _below(self.df), "Sum of Sq": _below(self.sums), "RSS": self.rss, name: criteria}
+
+    def f_test(self) -> tuple[Floats, Floats]:
+        """Against the residuals of the larger model of each pair."""
+        rss, df = (self.rss, self.df_residual - self.df) if self.sign > 0 else (self.rss[0], self.df_residual)
+        f = np.where(self.df > 0, mark_nan(self.sums / self.df / (rss / df)), np.nan)
+        return f, np.where(np.isnan(f), f, special.fdtrc(self.df, df, f))
+
+    def deviances(self, scale: float, rows: int | None = None) -> Floats:
+        """The statistics of the likelihood ratio tests."""
+        return self.sums / scale if scale > 0 else self.sign * (rows or self.rows) * np.log(self.rss[0] / self.rss)
+
+    def chi_squared_test(self, deviances: Floats) -> Floats:
+        return np.where(self.df > 0, mark_nan(special.chdtrc(self.df, np.maximum(deviances, 0))), np.nan)
+
+    def table(self, criterion: Criterion, test: str) -> dict[str, Floats]:
+        """The columns of `drop1` and `add1`."""
+        columns = self.columns(self.criteria(criterion), criterion.name)
+        if test == "F":
+            columns["F value"], columns["Pr(>F)"] = self.f_test()
+        elif test == "Chisq":
+            columns["Pr(>Chi)"] = self.chi_squared_test(self.deviances(criterion.scale))
+        return columns
+
+
+def chosen_test(test: Any) -> str:
+    return choose(test, ("none", "Chisq", "F"), "test")
+
+
+def _below(values: Floats) -> Floats:
+    return np.append(np.nan, values[1:])
+
+
+def _after(first: float, values: Floats) -> Floats:
+    return np.concatenate(([first], values))
+
+
+def residual_sum(model: Submodel, solution: Solution) -> float:
+    return float(solution.rss[0]) if model.within.nobs > solution.rank else 0.0
+
+
+def _warn_if_perfect(solution: Solution) -> None:
+    effects = solution.effects[:, 0]
+    if solution.rss[0] < _PERFECT_FIT * (effects @ effects):
+        warn("attempting model selection on an essentially perfect fit is nonsense")
+
+
+def smaller_models(model: Submodel, solution: Solution, leaving: Sequence[int], all_cols: bool = True) -> Neighbours:
+    """As in R, a term's columns are left out and the others stay as they are coded."""
+    _warn_if_perfect(solution)
+    blocks, first = [], int(model.terms.intercept)
+    for block in model.blocks:
+        blocks.append(range(first, first := first + len(block)))
+    chosen: list[Sequence[int]] = [blocks[i] for i in leaving]
+    if not all_cols:
+        chosen = [np.flatnonzero(np.isin(solution.kept, block)).tolist() for block in chosen]
+        solution = solution.on_columns(solution.kept)
+    df, sums, _ = deletions(solution, chosen)
+    sums, fit = _after(0, sums), model.within
+    rss = residual_sum(model, solution) + sums
+    return Neighbours(-1, _after(0, df), sums, rss, solution.rank, len(fit.frame), fit.nobs - solution.rank)
+
+
+def larger_models(model: Submodel, solution: Solution, entering: Sequence[Candidate], source: Source) -> Neighbours:
+    """As in R, the rows and the coding are those of the model with all the entering terms."""
+    _warn_if_perfect(solution)
+    combined = source.submodel(with_terms(model.terms, entering))
+    rows, before = len(combined.within.frame), len(model.within.frame)
+    if rows < before:
+        warn(f"using the {rows}/{before} rows from a combined fit")
+    blocks = dict(zip(combined.keys, combined.blocks, strict=True))
+    present = {key: blocks.pop(key) for key in model.keys}
+    base = combined._replace(blocks=list(present.values())).columns
+    start, (df, sums, rss) = additions(combined.within.solution, base, [blocks.get(term.key, []) for term in entering])
+    df = _after(0, df)
+    rss = np.where(start.rank + df < combined.within.nobs, _after(start.rss[0], rss), 0.0)
+    return Neighbours(1, df, _after(0, sums), rss, start.rank, rows, model.within.nobs - solution.rank)

@@ -1,0 +1,132 @@
+"""Smaller models read off the triangular factor of a larger one, without a pass over the rows.
+
+A larger fit can stand in for a model if it has all the model's terms, codes their factors as the model would, and has
+the rows that the model would have. Only when no such fit is at hand is the data read again.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from rlm.design.frame import ModelFrame, build_frame
+from rlm.design.layout import Categorical, Numeric, _dummy_coded
+from rlm.design.terms import Terms
+from rlm.language.scope import Scope
+from rlm.linear.call import ModelCall
+from rlm.linear.fit import Fit
+from rlm.linear.fitting import fit_frame, with_data_found
+from rlm.selection.scope import Candidate, Key, keys_of, with_terms
+from rlm.solver.least_squares import Solution
+from rlm.vectors.values import is_missing
+
+# A scope of up to this many terms of low order is fitted whole, so that one pass serves the entire search.
+_FITTED_AHEAD = 300
+
+
+class Submodel(NamedTuple):
+    """`blocks` are the columns that each term has in the larger fit."""
+
+    terms: Terms
+    keys: list[Key]
+    within: Fit
+    blocks: list[list[int]]
+
+    @property
+    def columns(self) -> list[int]:
+        return [*[0] * self.terms.intercept, *chain.from_iterable(self.blocks)]
+
+    def solve(self) -> Solution:
+        solution = self.within.solution
+        return solution if self.terms is self.within.design.terms else solution.on_columns(self.columns)
+
+
+class Pool:
+    """A fit whose columns other models can draw on."""
+
+    def __init__(self, fit: Fit, source: "Source") -> None:
+        self.fit, self._source = fit, source
+        terms = fit.design.terms
+        self._place = {label: i for i, label in enumerate(terms.labels)}
+        self._has_factors = any(isinstance(shape, Categorical) for shape in fit.design.shapes)
+        self._blocks: dict[Key, list[int]] = {key: [] for key in keys_of(terms)}
+        blocks = [[], *self._blocks.values()]
+        for column, number in enumerate(fit.design.layout.assign.tolist()):
+            blocks[number].append(column)
+        self._coding = self._dummies(terms)
+
+    def submodel(self, terms: Terms) -> Submodel | None:
+        keys = keys_of(terms)
+        if not all(map(self._blocks.__contains__, keys)) or not all(map(self._place.__contains__, terms.labels)):
+            return None
+        if self._has_factors and self._dummies(terms) != {pair for pair in self._coding if pair[0] in keys}:
+            return None
+        if self.fit.frame.omitted and len(terms.labels) < len(self._place) and not self._drops_same_rows(terms):
+            return None
+        return Submodel(terms, keys, self.fit, [self._blocks[key] for key in keys])
+
+    def _dummies(self, terms: Terms) -> set[tuple[Key, str]]:
+        """Each term and factor in it that gets a dummy for every level."""
+        shapes = (Numeric(), *(self.fit.design.shapes[self._place[label]] for label in terms.labels[1:]))
+        coded = _dummy_coded(list(terms.terms), shapes, terms.intercept)
+        return {(frozenset(terms.labels[j] for j in term), terms.labels[i]) for term, i in coded}
+
+    def _drops_same_rows(self, terms: Terms) -> bool:
+        gaps = self._gaps
+        return bool(gaps and np.any([gaps[name] for name in (*terms.labels, *self.fit.frame.extras)], axis=0).all())
+
+    @cached_property
+    def _gaps(self) -> dict[str, np.ndarray]:
+        """In which of the omitted rows each variable is NA. Empty if the data no longer has those rows."""
+        terms, omitted = self.fit.design.terms, self.fit.frame.omitted
+        whole = self._source.frame(terms, "na.pass")
+        if omitted is None or len(whole) != len(omitted.complete):
+            return {}
+        values = dict(zip(terms.labels, whole.columns, strict=True)) | whole.extras
+        return {name: is_missing(value)[~omitted.complete] for name, value in values.items()}
+
+
+class Source:
+    """Finds any model between a fit and the terms of `upper`, on the fit's data."""
+
+    def __init__(self, fit: Fit, upper: list[Candidate]) -> None:
+        self._fit, self._scope = fit, Scope.recalled(fit.call.memory)
+        self._pools = [Pool(fit, self)]
+        ahead = [term for term in upper if len(term.key) <= 2]
+        self._ahead = ahead if len(ahead) <= _FITTED_AHEAD else []
+
+    def submodel(self, terms: Terms) -> Submodel:
+        for pool in self._pools:
+            if found := pool.submodel(terms):
+                return found
+        ahead, self._ahead = self._ahead, []
+        # The first fit and the widest stay; a third is kept until the next is needed.
+        self._pools[2:] = [Pool(self._fitted(with_terms(terms, ahead) if ahead else terms), self)]
+        return self.submodel(terms)
+
+    def frame(self, terms: Terms, na_action: str | None = None) -> ModelFrame:
+        get = with_data_found(self._fit.call, self._scope).given.get
+        action = na_action or get("na_action")
+        return build_frame(terms, get("data"), get("subset"), action, self._scope, get("weights"), get("offset"))
+
+    def _fitted(self, terms: Terms) -> Fit:
+        given = self._fit.call.given
+        contrasts = {name: scheme for name, scheme in given.get("contrasts", {}).items() if name in terms.names}
+        call = replace(self._fit.call, given=given | {"contrasts": contrasts, "singular_ok": True})
+        return fit_frame(Fit, call, self.frame(terms))
+
+    def call_of(self, terms: Terms) -> ModelCall:
+        old, new = self._fit.call.memory, self._scope.memory()
+        memory = old._replace(local={**old.local, **new.local}, used={**old.used, **new.used})
+        return replace(self._fit.call, formula=terms.formula, memory=memory)
+
+
+def frame_of(model: Submodel) -> ModelFrame:
+    """The larger fit's frame, with only the model's variables."""
+    frame = model.within.frame
+    place = {label: i for i, label in enumerate(frame.terms.labels)}
+    places = [place[label] for label in model.terms.labels]
+    bases = {new: frame.bases[old] for new, old in enumerate(places) if old in frame.bases}
+    return replace(frame, terms=model.terms, columns=[frame.columns[i] for i in places], bases=bases)
