@@ -122,7 +122,10 @@ def diag(x: Any = None, nrow: int | None = None, ncol: int | None = None, names:
         if nrow is not None or ncol is not None:
             raise RError("'nrow' or 'ncol' cannot be specified when 'x' is a matrix")
         diagonal = given.values.diagonal().copy()
-        rows, columns = (axis._replace(origin=axis.origin[: len(diagonal)]) for axis in (given.rows, given.columns))
+        rows, columns = (
+            axis if len(axis.origin) == len(diagonal) else axis._replace(origin=axis.origin[: len(diagonal)])
+            for axis in (given.rows, given.columns)
+        )
         named = names and rows.labels(rows.origin) == columns.labels(columns.origin)
         return with_labels(diagonal, rows) if named else diagonal
     diagonal = given.values[:, 0]

@@ -76,4 +76,5 @@ def folded(values: np.ndarray, axes: Sequence[pd.Index], is_table: bool = True) 
     if values.ndim == 2:
         return (CrossTable if is_table else MatrixArray)(values, axes[0], axes[1])
     index = axes[0] if values.ndim == 1 else pd.MultiIndex.from_product(axes)
-    return (Table if is_table else SeriesArray)(values.ravel(), index)
+    kind: Any = Table if is_table else SeriesArray
+    return kind(values.ravel(), index)

@@ -88,7 +88,8 @@ def numbers(x: Any, complaint: str) -> Numbers:
         values = _doubles(x, complaint, "it")[:, None]
         return Numbers(values, element_naming(x, len(values)), naming_of(None, 1), is_vector=True)
     is_frame = isinstance(x, pd.DataFrame)
-    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in (x.dtypes if is_frame else [x.dtype])):
+    dtypes = x.dtypes if is_data_frame(x) else [np.asarray(x).dtype]
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in dtypes):
         values = np.asarray(x, dtype=float)
     else:
         names = x.columns if is_frame else range(1, x.shape[1] + 1)

@@ -99,8 +99,8 @@ def sort(x: Any, decreasing: bool = False, na_last: bool | None = None) -> Any:
     vector = atomic(x)
     keys = _sort_keys(vector)
     keys, missing = -keys if decreasing else keys, int(vector.missing.sum())
-    # Without names to carry along, the order of equal elements cannot show.
-    order = np.argsort(keys, kind="stable" if isinstance(x, pd.Series) else None)
+    # A stable sort is far slower, and shows only in the names of equal elements.
+    order = np.argsort(keys, kind=None if element_naming(x, len(keys)).hidden else "stable")
     order = order[: len(order) - missing] if na_last is None else order if na_last else np.roll(order, missing)
     if isinstance(x, pd.Series):
         return selected_rows(x, order)
@@ -114,7 +114,7 @@ def sort(x: Any, decreasing: bool = False, na_last: bool | None = None) -> Any:
 def _complete_rows(x: Any) -> np.ndarray:
     if dimensions(x) == 1:
         return ~atomic(x).missing
-    return ~np.asarray(pd.isna(x)).any(axis=tuple(range(1, x.ndim)))
+    return ~np.asarray(np.asarray(pd.isna(x)).any(axis=tuple(range(1, x.ndim))))
 
 
 def complete_cases(*objects: Any) -> Any:

@@ -88,7 +88,7 @@ def expand_grid(*vectors: Any, stringsAsFactors: bool = True, **named: Any) -> p
     4 2 b
     """
     if len(vectors) == 1 and isinstance(vectors[0], dict | pd.DataFrame):
-        given = dict(vectors[0].items()) | named
+        given: dict[Any, Any] = {**vectors[0], **named}
     else:
         given = {f"Var{position}": vector for position, vector in enumerate(vectors, start=1)} | named
     columns = {name: _grid_values(vector, stringsAsFactors) for name, vector in given.items()}

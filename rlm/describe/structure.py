@@ -25,6 +25,8 @@ _TYPES = {"double": "num", "integer": "int", "logical": "logi", "character": "ch
 _MOST_COMPONENTS = 99
 _LONGEST_STRING = 128
 _DIGITS = 3
+# The elements that decide how a long column is shown.
+_SAMPLE = 1000
 
 
 class _Named(NamedTuple):
@@ -84,34 +86,35 @@ def _array_text(x: Any, indent: str, with_length: bool) -> str:
         x, axes = unfolded(x)
         prefix, attributes["dimnames"] = (
             "'table' ",
-            _Named([axis.name or "" for axis in axes], list(map(as_labels, axes))),
+            _Named([str(axis.name or "") for axis in axes], list(map(as_labels, axes))),
         )
     elif isinstance(x, pd.DataFrame) and any(labels := [row_labels(x), column_labels(x)]):
         attributes["dimnames"] = [None if names is None else np.array(names, dtype=object) for names in labels]
     elif isinstance(x, pd.Series) and (names := row_labels(x)):
         prefix, attributes["names"] = "Named ", names
     attributes |= getattr(x, "attributes", {}) if isinstance(x, Printable) else {}
-    vector = atomic(x)
+    is_column = isinstance(x, pd.api.extensions.ExtensionArray) and len(x) > _SAMPLE
+    vector = atomic(x[:_SAMPLE] if is_column and not pd.api.types.is_object_dtype(x) else x)
+    count = len(x) if is_column else len(vector)
     if dimensions(x) > 1 or "'table'" in prefix:
         extent = ", ".join("1" if n == 1 else f"1:{n}" if n else "0 " for n in x.shape) + "(1d)" * (x.ndim == 1)
         size = f"[{extent}]"
     else:
-        size = f"[1:{len(vector)}]" if with_length and len(vector) > 1 else ""
+        size = f"[1:{count}]" if with_length and count > 1 else ""
     if vector.kind == "difftime":
         attributes["units"] = vector.unit
     lines = (f'{indent}- attr(*, "{name}")={_structure(value, f"{indent} ..")}' for name, value in attributes.items())
-    return f" {_vector_line(vector, prefix, size, with_length, nested=indent != ' ')}\n{''.join(lines)}"
+    return f" {_vector_line(vector, count, prefix, size, with_length, nested=indent != ' ')}\n{''.join(lines)}"
 
 
-def _vector_line(vector: Atomic, prefix: str, size: str, with_length: bool, nested: bool) -> str:
-    count = len(vector)
+def _vector_line(vector: Atomic, count: int, prefix: str, size: str, with_length: bool, nested: bool) -> str:
     if vector.kind == "factor":
         codes = format_cells(replace(vector, kind="integer", values=vector.values[:10] + 1))
         return f"{_levels_phrase(vector)}: {_listed(codes, count)}"
     if vector.kind in ("Date", "POSIXct"):
         if count == 0:
             return f"'{vector.kind}' num(0) "
-        cells = _strings(as_strings(vector[:1000])[: settings.width], 2 if nested else None, 0)
+        cells = _strings(as_strings(vector[:_SAMPLE])[: settings.width], 2 if nested else None, len(" chr"))
         return f"{vector.kind}{size}, format: {_listed(cells, count)}"
     kind = prefix + _TYPES[vector.kind]
     if count == 0 and not size:

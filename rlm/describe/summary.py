@@ -44,7 +44,8 @@ class VectorSummary(NamedVector):
             return pad_all([*map(str, values), *counted])
         if self.dtype == object:
             return ["NA" if text is None else text for text in as_strings(as_atomic(values))] + counted
-        finite = iter(zapsmall([float(value) for value in values if math.isfinite(value)], digits + zdigits))
+        # The count of missing values is among the numbers that decide what is negligible.
+        finite = iter(zapsmall([float(value) for value in self.tolist() if math.isfinite(value)], digits + zdigits))
         return format_numbers([next(finite) if math.isfinite(value) else value for value in values], digits) + counted
 
     def _text(self, digits: int | None = None, zdigits: int = 4, **print_args: Any) -> str:
@@ -83,9 +84,9 @@ class TableSummary(RList):
         if self["n.vars"] < 2:
             return text
         statistic = self["statistic"]
-        places = max(0, 7 - math.log10(statistic)) if statistic > 0 else 0
+        places = max(0, digits - math.log10(statistic)) if statistic > 0 else 0
         text += (
-            f"Test for independence of all factors:\n\tChisq = {format_number(round_(statistic, places), digits)}, "
+            f"Test for independence of all factors:\n\tChisq = {format_number(round_(statistic, places))}, "
             f"df = {self['parameter']}, p-value = {format_pvalues([self['p.value']], digits, eps=0)[0]}\n"
         )
         return text + "\tChi-squared approximation may be incorrect\n" * (not self["approx.ok"])

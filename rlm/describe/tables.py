@@ -157,7 +157,8 @@ def tapply(X: Any, INDEX: Any, FUN: Callable[..., Any], *args: Any, default: Any
         raise RError(f"'{FUN}' is not a function, character or symbol: pass the function itself, such as mean")
     X, INDEX = as_array(X), as_pandas(INDEX)
     if isinstance(INDEX, pd.DataFrame):
-        titles, vectors = list(INDEX.columns), columns_of(INDEX)
+        titles: list[Any] = list(INDEX.columns)
+        vectors = columns_of(INDEX)
     else:
         several = isinstance(INDEX, list | tuple) and INDEX and not (is_scalar(INDEX[0]) or INDEX[0] is None)
         vectors = list(INDEX) if several else [INDEX]

@@ -1,7 +1,7 @@
 """R's named vector, matrix, data frame and anova table: pandas objects that print as R prints them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -56,10 +56,13 @@ class _Labelled(Printable):
             self._look = _derived_look(self, other)
         return self
 
-    def __array_ufunc__(self: Any, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
-        # pandas does not call __finalize__ after a function of two labelled objects.
-        result = super().__array_ufunc__(ufunc, method, *inputs, **kwargs)  # type: ignore[misc]
-        return result.__finalize__(self) if isinstance(result, _Labelled) and "_look" not in vars(result) else result
+    if not TYPE_CHECKING:  # The stubs call NumPy's hook final.
+
+        def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+            # pandas does not call __finalize__ after a function of two labelled objects.
+            result = super().__array_ufunc__(ufunc, method, *inputs, **kwargs)
+            is_bare = isinstance(result, _Labelled) and "_look" not in vars(result)
+            return result.__finalize__(self) if is_bare else result
 
     def with_look(self, look: Look) -> Self:
         self._look = look
@@ -102,7 +105,7 @@ def _reflected(name: str) -> Callable[[Any, Any], Any]:
     return lambda self, other: getattr(pd.Series, name)(self, other)
 
 
-class NamedVector(_Labelled, pd.Series):  # type: ignore[misc]
+class NamedVector(_Labelled, pd.Series):
     """A Series that prints as R's named vector."""
 
     _metadata = ["_name", "_look"]  # noqa: RUF012

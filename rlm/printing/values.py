@@ -179,7 +179,10 @@ def _slices_text(values: np.ndarray, names: Sequence[Any], style: Style, titles:
             return "".join(text) + layout.omitted_text(layout.counted(len(places) - len(text), "slice"))[:-1] + " \n"
         labels = [str(k + 1) if level is None else level[k] for k, level in zip(place[::-1], names[2:], strict=True)]
         if titles is not None:
-            labels = [f"{title} = {label}" for title, label in zip(titles[2:], labels, strict=True)]
+            labels = [
+                f"{title} = {'NA' if label == '<NA>' else label}"
+                for title, label in zip(titles[2:], labels, strict=True)
+            ]
         body = array_text(values.T[place].T, names, replace(style, max=room), titles)
         body = body[: body.rindex(" [ reached")] if size > room else body
         text.append(f", , {', '.join(labels)}\n\n{body}\n")
