@@ -106,8 +106,8 @@ def sort(x: Any, decreasing: bool = False, na_last: bool | None = None) -> Any:
         return selected_rows(x, order)
     if isinstance(x, pd.Categorical):
         return x[order]
-    if vector.kind == "character" or missing:
-        return np.asarray(x, dtype=object if vector.kind != "double" else float).ravel(order="F")[order]
+    if vector.kind in ("double", "character") or (missing and vector.kind == "integer"):
+        return vector.values[order]
     return np.asarray(x).ravel(order="F")[order]
 
 

@@ -43,7 +43,9 @@ class VectorSummary(NamedVector):
         if self.index[0] != _STATISTICS[0]:
             return pad_all([*map(str, values), *counted])
         if self.dtype == object:
-            return ["NA" if text is None else text for text in as_strings(as_atomic(values))] + counted
+            return [
+                "NA" if text is None else text for text in as_strings(Atomic("POSIXct", pd.DatetimeIndex(values)))
+            ] + counted
         # The count of missing values is among the numbers that decide what is negligible.
         finite = iter(zapsmall([float(value) for value in self.tolist() if math.isfinite(value)], digits + zdigits))
         return format_numbers([next(finite) if math.isfinite(value) else value for value in values], digits) + counted

@@ -39,6 +39,11 @@ def test_every_kind_of_frame_prints_alike(make, capsys):
     assert f"{head(make())}\n" == PRINTED
 
 
+def test_masked_elements_are_missing(capsys):
+    show(np.ma.array([1, 2], mask=[False, True]))
+    assert capsys.readouterr().out == "[1]  1 NA\n"
+
+
 def test_fields_are_found_as_by_dollar():
     fields = RList({"r.squared": 0.5, "residuals": [1, 2], "df": 3, "df.residual": 4})
     assert (fields["r.sq"], fields["r_squared"], fields.r_squared, fields["df"]) == (0.5, 0.5, 0.5, 3)
