@@ -6,7 +6,7 @@ import numpy as np
 
 from rlm.errors import warn
 from rlm.probability.continuous import standard_normal_quantile
-from rlm.probability.elementwise import Kernel, elementwise, from_log, step, valid, where
+from rlm.probability.elementwise import Kernel, amend, elementwise, from_log, step, valid, where
 from rlm.probability.incomplete import beta_tail, gamma_tail
 from rlm.probability.saddle_point import log_binomial_term, log_poisson_term
 
@@ -33,7 +33,7 @@ def _quantile(cdf: Kernel, p: Any, lower: bool, log: bool, mean: Any, variance: 
     z = standard_normal_quantile(p, lower, log)
     # A little slack, so that the quantile of a count's own probability is that count.
     slack = (2 if log else 8) * _EPSILON * (1 if bool(lower) != bool(log) else -1)
-    target = p * (1 - slack)
+    target = where(bool(log or lower) | (1 - p > 32 * _EPSILON), p * (1 - slack), p)
 
     def reached(count: Any) -> Any:
         return (count >= largest) | ((count >= 0) & (cdf(count) >= target if lower else cdf(count) <= target))
@@ -69,7 +69,12 @@ def dbinom(x: Any, size: Any, prob: Any, log: bool = False) -> Any:
 
     def density(x: Any, size: Any, prob: Any) -> Any:
         logs = log_binomial_term(np.rint(x), np.rint(size) - np.rint(x), prob, 1 - prob)
-        return from_log(valid(_is_binomial(size, prob), _at_whole_numbers(x, logs)), log)
+        value = from_log(_at_whole_numbers(x, logs), log)
+        if not log:
+            # A plain power is exact where it can be, so that a tie in the last printed digit rounds as in R.
+            value = amend(value, x == size, np.power, prob, size)
+            value = amend(value, (x == 0) & (1 - (1 - prob) == prob), np.power, 1 - prob, size)
+        return valid(_is_binomial(size, prob), value)
 
     return elementwise(density, x, size, prob)
 

@@ -17,7 +17,7 @@ from rlm.printing.missing import NAN
 from rlm.probability import binomial_draws, poisson_draws
 from rlm.probability.continuous import gamma_scale
 from rlm.probability.discrete import qbinom
-from rlm.probability.gamma_draws import next_exponential, next_gamma
+from rlm.probability.gamma_draws import exponentials, next_exponential, next_gamma
 from rlm.probability.normal_draws import next_normal, normals
 from rlm.probability.sizes import whole_count
 from rlm.probability.stream import Uniform, stream
@@ -161,8 +161,11 @@ def rexp(n: Any, rate: Any = 1) -> np.ndarray:
     [1] 0.7551818 1.1816428
     """
 
+    def standard(count: int) -> np.ndarray:
+        return exponentials(stream, count) if count > 1000 else _each(next_exponential)(count)
+
     def draw(count: int, rate: Any) -> np.ndarray:
-        return _where(rate < _INF, count, _each(next_exponential), fill=0.0) * (1 / rate)
+        return _where(rate < _INF, count, standard, fill=0.0) * (1 / rate)
 
     count, rate = _recycled(n, rate=rate)
     return _where(rate > 0, count, draw, rate)

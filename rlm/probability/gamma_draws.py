@@ -9,9 +9,12 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from rlm.probability.normal_draws import next_normal
-from rlm.probability.stream import Uniform
+import numpy as np
 
+from rlm.probability.normal_draws import next_normal
+from rlm.probability.stream import Stream, Uniform, draw_starts
+
+_BLOCK = 2**15
 _LOG2 = math.log(2)
 # The partial sums of log(2)^k / k!, which tend to one.
 _SA_SUMS = (*itertools.accumulate(_LOG2**k / math.factorial(k) for k in range(1, 16)), 1.0)
@@ -40,6 +43,33 @@ def next_exponential(uniform: Uniform) -> float:
         if u <= partial_sum:
             break
     return whole + least * _LOG2
+
+
+def exponentials(stream: Stream, count: int) -> np.ndarray:
+    """`next_exponential` for many draws at once."""
+    drawn, done, sums = np.empty(count), 0, np.array(_SA_SUMS)
+    wholes = np.array([0.0, *itertools.accumulate([_LOG2] * 33)])
+    while done < count:
+        uniforms = stream.peek(min(2 * (count - done), _BLOCK) + len(sums))
+        halves, exponents = np.frexp(uniforms[: -len(sums)])
+        # A power of two is doubled once more than the numbers just above it.
+        exact = halves == 0.5
+        u = 2 * halves - 1 + exact
+        used = 1 + 2 * (u > sums[0]) + (u > sums[1])
+        far = (u > sums[2]).nonzero()[0]
+        used[far] = 2 + sums.searchsorted(u[far])
+        starts = draw_starts(used)[: count - done]
+        fractions, lengths = u[starts], used[starts]
+        waiting, step = (lengths > 1).nonzero()[0], 1
+        while len(waiting):
+            candidates = uniforms[starts[waiting] + step] * _LOG2
+            fractions[waiting] = np.minimum(fractions[waiting], candidates)
+            step += 1
+            waiting = waiting[lengths[waiting] > step]
+        drawn[done : done + len(starts)] = wholes[exact[starts] - exponents[starts]] + fractions
+        done += len(starts)
+        stream.advance(starts[-1] + lengths[-1])
+    return drawn
 
 
 def next_gamma(uniform: Uniform, shape: float, scale: float) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from rlm.probability.stream import Stream
+from rlm.probability.stream import Stream, draw_starts
 
 _BLOCK = 2**15
 # Below this many draws a Python loop is quicker than NumPy's calls.
@@ -52,19 +52,13 @@ def with_a_uniform_each(stream: Stream, n: int, size: int) -> tuple[np.ndarray, 
     while done < size:
         uniforms = stream.peek((width + 1) * min(2 * (size - done) + 16, _BLOCK))
         values = _candidates(sliding_window_view(uniforms[:-1], width).ravel(), bits, width)
-        starts, start = [], 0
-        fits = (values < n).tolist()
-        while start < len(fits) and len(starts) < size - done:
-            if fits[start]:
-                starts.append(start)
-                start += 1
-            start += width
-        drawn[done : done + len(starts)], following[done : done + len(starts)] = (
-            values[starts],
-            uniforms[width:][starts],
-        )
-        done += len(starts)
-        stream.advance(start)
+        used = width + (values < n)
+        tried = draw_starts(used)
+        starts = tried[values[tried] < n][: size - done]
+        filled = slice(done, done := done + len(starts))
+        drawn[filled], following[filled] = values[starts], uniforms[starts + width]
+        last = starts[-1] if done == size else tried[-1]
+        stream.advance(last + used[last])
     return drawn, following
 
 
@@ -79,7 +73,10 @@ def skipping_repeats(stream: Stream, n: int, size: int) -> np.ndarray:
     """R's way for a huge `n`: draw with replacement, and pass over what has been drawn before."""
     drawn = np.empty(0, np.int64)
     while len(drawn) < size:
-        drawn = pd.unique(np.concatenate([drawn, with_replacement(stream, n, size - len(drawn))]))
+        more = pd.unique(with_replacement(stream, n, size - len(drawn)))
+        # Only the few new draws are put in a hash table, not the many old ones.
+        repeats = drawn[pd.Index(drawn, copy=False).isin(more)] if len(drawn) else drawn
+        drawn = np.concatenate([drawn, more[~np.isin(more, repeats)]])
     return drawn
 
 

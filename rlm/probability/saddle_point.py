@@ -69,7 +69,7 @@ def log_binomial_term(x: Any, y: Any, p: Any, q: Any) -> Any:
     """The log probability of x successes and y failures, both any real from zero up. `q` is 1 - p."""
     n = x + y
     value = stirling_error(n) - stirling_error(x) - stirling_error(y) - _deviance(x, n * p) - _deviance(y, n * q)
-    value = value - 0.5 * (math.log(2 * math.pi) + np.log(x) + where(x < y, np.log1p(-x / n), np.log(y / n)))
+    value = value - 0.5 * (math.log(2 * math.pi) + np.log(x) + where(x < 1000 * y, np.log1p(-x / n), np.log(y / n)))
     value = where(x == 0, where(p < q, special.xlog1py(n, -p), special.xlogy(n, q)), value)
     value = where(y == 0, where(q < p, special.xlog1py(n, -q), special.xlogy(n, p)), value)
     return where((x < 0) | (y < 0) | (x == np.inf), -np.inf, value)

@@ -98,6 +98,20 @@ class Stream:
 stream = Stream()
 
 
+def draw_starts(used: np.ndarray) -> np.ndarray:
+    """Where successive draws begin, if one that began at position i would use `used[i]` numbers.
+
+    This lets a method work out a draw at every position at once. The walk from one to the next is left to SciPy.
+    """
+    from scipy.sparse import csgraph, csr_array
+
+    end = len(used)
+    positions = np.arange(end + 2, dtype=np.int32)
+    successors = np.minimum(positions[:-1] + np.append(used, 0), end).astype(np.int32)
+    steps = csr_array((np.ones(end + 1), successors, positions), shape=(end + 1, end + 1))
+    return csgraph.breadth_first_order(steps, 0, return_predecessors=False)[:-1]
+
+
 @functools.cache
 def _congruential_steps() -> tuple[np.ndarray, np.ndarray]:
     """Each word of the state as `multiplier * seed + increment`: R fills it by repeating `s = 69069 s + 1`."""
