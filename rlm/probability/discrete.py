@@ -33,7 +33,7 @@ def _quantile(cdf: Kernel, p: Any, lower: bool, log: bool, mean: Any, variance: 
     z = standard_normal_quantile(p, lower, log)
     # A little slack, so that the quantile of a count's own probability is that count.
     slack = (2 if log else 8) * _EPSILON * (1 if bool(lower) != bool(log) else -1)
-    target = where(bool(log or lower) | (1 - p > 32 * _EPSILON), p * (1 - slack), p)
+    target = p * (1 - slack)
 
     def reached(count: Any) -> Any:
         return (count >= largest) | ((count >= 0) & (cdf(count) >= target if lower else cdf(count) <= target))

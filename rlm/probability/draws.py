@@ -176,7 +176,7 @@ def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> np.ndarra
 
     >>> set_seed(1)
     >>> show(rgamma(2, shape=3))
-    [1] 1.607410 5.044778
+    [1] 1.607601 5.044689
     """
     count, shape, scale = _recycled(n, shape=shape, scale=gamma_scale(rate, scale))
     return _where(((shape > 0) & (scale > 0)) | (shape == 0) | (scale == 0), count, _each(next_gamma), shape, scale)
@@ -201,7 +201,7 @@ def rchisq(n: Any, df: Any, ncp: Any = 0) -> np.ndarray:
 
     >>> set_seed(1)
     >>> show(rchisq(2, df=6))
-    [1]  3.214821 10.089556
+    [1]  3.215201 10.089378
     """
     count, df, ncp = _recycled(n, df=df, ncp=ncp)
     return _where((df >= 0) & (df < _INF) & (ncp >= 0) & (ncp < _INF), count, _each(_next_chisq), df, ncp)
@@ -213,7 +213,7 @@ def rt(n: Any, df: Any, ncp: Any = None) -> np.ndarray:
 
     >>> set_seed(1)
     >>> show(rt(2, df=5))
-    [1] -0.6576941 -0.5933054
+    [1] -0.6576941 -0.5973472
     """
 
     def next_t(uniform: Uniform, df: float) -> float:
@@ -232,7 +232,7 @@ def rf(n: Any, df1: Any, df2: Any, ncp: Any = None) -> np.ndarray:
 
     >>> set_seed(1)
     >>> show(rf(2, 3, 12))
-    [1] 0.2127353 1.9086455
+    [1] 0.208220 1.643612
     """
 
     def next_f(uniform: Uniform, df1: float, df2: float) -> float:

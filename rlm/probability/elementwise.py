@@ -1,13 +1,14 @@
 """What the density, distribution and quantile functions share: recycling, NA, labels, and the two tails."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rlm.errors import RError, warn
+from rlm.printing.containers import named_vector
 from rlm.printing.missing import NAN
 from rlm.vectors.coerce import as_numeric
 
@@ -57,6 +58,8 @@ def _on_columns(kernel: Kernel, columns: list[np.ndarray], length: int) -> np.nd
 
 def like(template: Any, values: np.ndarray) -> Any:
     """Values, column by column, in the shape and with the labels of `template`."""
+    if isinstance(template, Mapping):
+        return named_vector(values, list(template))
     if isinstance(template, pd.Series):
         return type(template)(values, index=template.index, name=template.name).__finalize__(template)
     if isinstance(template, pd.DataFrame):

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rlm.errors import RError
+from rlm.printing.containers import named_vector
 from rlm.probability import indices, weighted
 from rlm.probability.sizes import MOST_DRAWS, whole_count
 from rlm.probability.stream import stream
@@ -43,7 +44,7 @@ def _population(x: Any) -> Any:
     if isinstance(x, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return x
     if isinstance(x, Mapping):
-        return pd.Series(x)
+        return named_vector(list(x.values()), list(x))
     if isinstance(x, Set):
         raise RError("invalid first argument: a set has no order, so give a list, such as sorted(x)")
     if isinstance(x, range):

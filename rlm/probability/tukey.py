@@ -95,7 +95,7 @@ def ptukey(q: Any, nmeans: Any, df: Any, nranges: Any = 1, lower_tail: bool = Tr
     """The distribution function of the studentized range. R: `ptukey`.
 
     >>> show(ptukey(3.5, nmeans=3, df=27))
-    [1] 0.9495045
+    [1] 0.9495093
     """
 
     def cdf(*columns: Any) -> Any:

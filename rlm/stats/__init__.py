@@ -1,6 +1,8 @@
 """Hypothesis tests, and the autocorrelations of a series."""
 
 from rlm.stats.autocorrelation import Box_test, runs, zlag
+from rlm.stats.correlation import cor_test
+from rlm.stats.counts import chisq_test
 from rlm.stats.kolmogorov import ks_test
 from rlm.stats.means import oneway_test, t_test
 from rlm.stats.multiple import p_adjust, pairwise_t_test
@@ -12,6 +14,8 @@ from rlm.stats.wilcoxon import wilcox_test
 __all__ = [
     "Box_test",
     "bartlett_test",
+    "chisq_test",
+    "cor_test",
     "kruskal_test",
     "ks_test",
     "leveneTest",

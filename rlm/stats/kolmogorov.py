@@ -1,6 +1,8 @@
 """The Kolmogorov-Smirnov tests of one sample against a distribution, and of two samples against each other."""
 
+import functools
 import math
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +18,7 @@ from rlm.vectors.coerce import as_numeric
 _STATISTICS = {"two.sided": "D", "greater": "D^+", "less": "D^-"}
 _SERIES_TOLERANCE = 1e-6
 _LARGEST_MATRIX = 2500
+_FACTORIAL_UNDERFLOWS = 180
 _MOST_CELLS = 1e9
 
 
@@ -37,7 +40,7 @@ def ks_test(
     `y` is a second sample, or a distribution function or its name, followed by its parameters.
 
     >>> show(ks_test([2.1, 3.9, 9.4, 4.4, 5.3, 1.2, 7.7], "pnorm", 5, sd=3).statistic)
-    [1] 0.1744578
+    [1] 0.1744579
     """
     alternative, source = checked_alternative(alternative), Source(data, subset, na_action)
     if simulate_p_value:
@@ -119,7 +122,10 @@ def _limit_tail(x: float, alternative: str) -> float:
 
 
 def _two_sided_cdf(gap: float, n: int) -> float:
-    """Marsaglia, Tsang and Wang (2003): an element of the n-th power of Durbin's matrix."""
+    """Marsaglia, Tsang and Wang (2003): an element of the n-th power of Durbin's matrix.
+
+    A tiny p-value is the rounding error of this number, so the operations keep the paper's order.
+    """
     k = int(n * gap) + 1
     size, h = 2 * k - 1, k - n * gap
     if size > _LARGEST_MATRIX:
@@ -129,14 +135,27 @@ def _two_sided_cdf(gap: float, n: int) -> float:
     step[:, 0] -= powers
     step[-1] -= powers[::-1]
     step[-1, 0] += max(2 * h - 1, 0) ** size
-    step *= special.rgamma(np.maximum(orders, 0) + 1.0)
-    # The scale is kept apart as a power of two, since n! / n^n and the power go opposite ways.
-    column, exponent = np.eye(size)[k - 1], 0
+    for divisor in range(2, min(size, _FACTORIAL_UNDERFLOWS) + 1):
+        np.divide(step, divisor, out=step, where=orders >= divisor)
+    # The scale is kept apart as a power of two, since n! / n^n and the matrix power go opposite ways.
+    power, exponent = step, 0
+    for bit in f"{n:b}"[1:]:
+        power = _product(power, power)
+        power = _product(step, power) if bit == "1" else power
+        shift = math.frexp(power[k - 1, k - 1])[1]
+        power, exponent = np.ldexp(power, -shift), 2 * exponent + shift
+    chance = float(power[k - 1, k - 1])
     for i in range(1, n + 1):
-        column = step @ column * (i / n)
-        shift = math.frexp(column[k - 1])[1]
-        column, exponent = np.ldexp(column, -shift), exponent + shift
-    return math.ldexp(column[k - 1], exponent)
+        chance, shift = math.frexp(chance * i / n)
+        exponent += shift
+    return math.ldexp(chance, exponent)
+
+
+def _product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """A matrix product whose sums run in plain order, for the sizes that samples under 100 give."""
+    if len(left) > 200:
+        return left @ right
+    return functools.reduce(operator.iadd, map(np.multiply.outer, left.T, right))
 
 
 def _two_samples(given: Groups, alternative: str, exact: bool | None) -> HTest:
@@ -147,19 +166,21 @@ def _two_samples(given: Groups, alternative: str, exact: bool | None) -> HTest:
     pooled = pooled[order]
     # The two distribution functions are compared only after the last of equal values.
     compared = np.append(pooled[1:] != pooled[:-1], True)
-    gaps = np.where(order < m, n, -m).cumsum()[compared]
-    steps = _largest_gap(gaps.max(), -gaps.min(), alternative)
+    gaps = np.where(order < m, 1 / m, -1 / n).cumsum(dtype=np.longdouble)[compared]
+    gap = _largest_gap(gaps.max(), -gaps.min(), alternative)
     exact = m * n < 10000 if exact is None else bool(exact)
     if exact:
-        p_value = _lattice_tail(steps, m, n, compared, alternative)
+        p_value = _lattice_tail(round(gap * m * n), m, n, compared, alternative)
     else:
         if not compared.all():
             warn("p-value will be approximate in the presence of ties")
-        p_value = _limit_tail(math.sqrt(m * n / (m + n)) * steps / (m * n), alternative)
-    return _result(given, alternative, exact, steps / (m * n), p_value)
+        p_value = _limit_tail(math.sqrt(m * n / (m + n)) * gap, alternative)
+        if alternative != "two.sided":
+            p_value = 1 - (1 - p_value)  # R goes by way of the lower tail, and loses these digits.
+    return _result(given, alternative, exact, gap, p_value)
 
 
-def _lattice_tail(steps: float, m: int, n: int, compared: np.ndarray, alternative: str) -> float:
+def _lattice_tail(steps: int, m: int, n: int, compared: np.ndarray, alternative: str) -> float:
     """The chance that a random merging of the samples gets as far from the diagonal (Schröer and Trenkler 1995)."""
     if m * n > _MOST_CELLS:
         raise RError(f"the exact p-value of {m} and {n} values would take too long: use exact=False")

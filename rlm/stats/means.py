@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlm.design.formula import as_formula
 from rlm.errors import RError
+from rlm.language.deparse import deparse
 from rlm.probability.ratios import pf, pt, qt
 from rlm.stats.htest import HTest
 from rlm.stats.samples import (
@@ -14,7 +16,6 @@ from rlm.stats.samples import (
     checked_level,
     crossed,
     is_formula,
-    is_one_sided,
     one_or_two,
     single_number,
     split,
@@ -129,7 +130,7 @@ def oneway_test(
     >>> show(oneway_test("weight ~ group", data("PlantGrowth")).p_value)
     [1] 0.01739282
     """
-    if not is_formula(formula) or is_one_sided(formula):
+    if not is_formula(formula) or (parsed := as_formula(formula)).left is None:
         raise RError("'formula' missing or incorrect: write 'response ~ group'")
     names, columns = Source(data, subset, na_action).variables(formula)
     samples = split(as_numeric(columns[0], names[0]), crossed(columns[1:]))[0] if len(names) > 1 else []
@@ -148,7 +149,7 @@ def oneway_test(
         df = defined(1 / (3 * spread))
     return HTest(
         method="One-way analysis of means" + ("" if var_equal else " (not assuming equal variances)"),
-        data_name=f"{names[0]} and {' * '.join(names[1:])}",
+        data_name=f"{deparse(parsed.left)} and {deparse(parsed.right)}",
         statistics={"F": f},
         parameters={"num df": k - 1.0, "denom df": df},
         p_value=pf(f, k - 1, df, lower_tail=False),

@@ -1,15 +1,14 @@
 """Many comparisons at once: adjusted p-values, and t tests between every two groups."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
 from rlm.errors import RError, choose
-from rlm.printing.containers import Matrix, matrix, named_vector
+from rlm.printing.containers import Matrix, matrix
 from rlm.printing.layout import matrix_text
 from rlm.printing.numbers import checked_digits, format_pvalues
 from rlm.printing.printable import Result
@@ -35,8 +34,6 @@ def p_adjust(p: Any, method: str = "holm", n: float | None = None) -> Any:
     [1] 0.03 0.06 0.06
     """
     method = choose(method, _METHODS, "method")
-    if isinstance(p, Mapping):
-        p = named_vector(list(p.values()), list(p))
     values = as_numeric(p, "p").copy()
     known = np.flatnonzero(~np.isnan(values))
     n = len(known) if n is None else single_number(n, "n")
@@ -47,9 +44,7 @@ def p_adjust(p: Any, method: str = "holm", n: float | None = None) -> Any:
     elif n > 1 and method != "none":
         order = known[np.argsort(values[known])]
         values[order] = np.minimum(_stepwise(values[order], method, n), 1)
-    if isinstance(p, pd.Series | np.ndarray) and p.ndim == 1:
-        return like(p, values)
-    return float(values[0]) if np.isscalar(p) else values
+    return values if getattr(p, "ndim", 1) > 1 else like(None if np.isscalar(p) else p, values)
 
 
 def _stepwise(ordered: np.ndarray, method: str, n: float) -> np.ndarray:

@@ -18,8 +18,13 @@ def _affordable(work: float) -> None:
 
 
 def tails(chances: np.ndarray, statistic: float) -> tuple[float, float]:
-    """The probabilities of at most and of at least `statistic`, given those of 0, 1, 2 and so on."""
-    return float(chances[: round(statistic) + 1].sum()), float(chances[round(statistic) :].sum())
+    """The probabilities of at most and of at least `statistic`, given the symmetric ones of 0, 1, 2 and so on."""
+    cdf, largest = chances.cumsum(), len(chances) - 1
+
+    def at_most(k: int) -> float:
+        return float(cdf[k] if 2 * k <= largest else 1 - cdf[largest - k - 1] if k < largest else 1)
+
+    return at_most(round(statistic)), at_most(largest - round(statistic))
 
 
 @functools.lru_cache(maxsize=16)
@@ -38,7 +43,8 @@ def signed_rank_sums(n: int) -> np.ndarray:
     for rank in range(1, n + 1):
         chances[rank:] += chances[:-rank].copy()
         chances /= 2
-    return chances
+    # R divides by exp(n log 2), not by 2^n, and that decides how a p-value such as 0.015625 is rounded.
+    return chances * math.ldexp(math.exp(-n * math.log(2)), n) if n < 1000 else chances
 
 
 @functools.lru_cache(maxsize=16)

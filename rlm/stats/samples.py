@@ -1,6 +1,7 @@
 """What the tests are given: vectors, groups or a formula, with the names for the `data:` line."""
 
 import numbers
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -130,7 +131,7 @@ def several(x: Any, g: Any, source: Source) -> Groups:
     else:
         source.refuse()
         if isinstance(x, Mapping | pd.DataFrame) or (isinstance(x, list | tuple) and x and np.ndim(x[0]) > 0):
-            return Groups(_listed(x, g), name_of(x))
+            return Groups(_listed(x, g), re.sub(r"^c\(", "list(", name_of(x)))
         if g is None:
             raise RError('argument "g" is missing, with no default: give the group of each value, or a list of samples')
         values, name = as_numeric(x), both_names(x, g, "g")

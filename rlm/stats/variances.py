@@ -137,6 +137,8 @@ def leveneTest(
     if len(samples) < 2:
         raise RError("contrasts can be applied only to factors with 2 or more levels: all values are in one group")
     moments = Moments.of([np.abs(sample - centre_of(sample, **center_args)) for sample in samples])
+    if moments.pooled_variance * moments.residual_df < 1e-10 * (moments.sizes @ moments.means**2):
+        warn("ANOVA F-tests on an essentially perfect fit are unreliable")
     degrees, f = np.array([len(samples) - 1, int(moments.residual_df)]), moments.f_value
     return anova_table(
         {"Df": degrees, "F value": [f, np.nan], "Pr(>F)": [pf(f, *degrees.tolist(), lower_tail=False), np.nan]},
@@ -154,9 +156,7 @@ def _response_and_cells(y: Any, group: Any, source: Source) -> tuple[np.ndarray,
         source.refuse()
         if group is None:
             raise RError('argument "group" is missing, with no default: give the group of each value')
-        if class_of(as_vector(group)) not in ("factor", "ordered"):
-            warn(f"{argument_text(1, 'group', 'group', group)} coerced to factor.")
-        return as_numeric(y, "y"), as_factor(group)
+        return as_numeric(y, "y"), _coerced(as_vector(group), argument_text(1, "group", "group", group))
     for name, column in zip(names[1:], columns[1:], strict=True):
         if class_of(column).startswith(("numeric", "nmatrix")):
             raise RError(
@@ -164,4 +164,10 @@ def _response_and_cells(y: Any, group: Any, source: Source) -> tuple[np.ndarray,
             )
     if len(names) < 2 or (len(names) > 2 and any(sign in formula.partition("~")[2] for sign in "+|^:")):
         raise RError("Model must be completely crossed formula only. Write 'y ~ a' or 'y ~ a * b'")
-    return as_numeric(columns[0], names[0]), crossed(columns[1:])
+    return as_numeric(columns[0], names[0]), _coerced(columns[1], "group") if len(names) == 2 else crossed(columns[1:])
+
+
+def _coerced(group: Any, name: str) -> Factor:
+    if class_of(group) not in ("factor", "ordered"):
+        warn(f"{name} coerced to factor.")
+    return as_factor(group)

@@ -100,7 +100,7 @@ def wilcox_test(
             raise RError(f"not enough {words} observations: the sample is empty")
     first, second = (*given.samples, None)[:2]
     zeroes = second is None and bool((first == mu).any())
-    samples = _Samples(first[first != mu] if zeroes else first, second, digits_rank)
+    samples = _Samples(first[first != mu] - mu + mu if second is None else first, second, digits_rank)
     ranking = samples.ranking(mu)
     wanted = max(len(samples.x), len(given.samples[-1]) * (second is not None)) < 50 if exact is None else bool(exact)
     obstacles = ["ties"] * ranking.tied + ["zeroes"] * zeroes
@@ -158,6 +158,8 @@ def _normal_interval(
     def z(shift: float, corrected: bool = correct) -> float:
         return samples.ranking(shift).z(alternative, corrected)
 
+    z_least, z_most = z(least), z(most)
+
     def shift_at(target: float, corrected: bool = correct) -> float:
         return brent_root(lambda shift: z(shift, corrected) - target, least, most, tolerance)
 
@@ -168,7 +170,7 @@ def _normal_interval(
     alpha = 1 - level
     if samples.y is None:
         # One sample may be too small for the level, which is then lowered until the interval lies within the data.
-        while alpha < 1 and (z(least) < bounds(alpha)[0] or z(most) > bounds(alpha)[1]):
+        while alpha < 1 and (z_least < bounds(alpha)[0] or z_most > bounds(alpha / (1 + (alternative == "less")))[1]):
             alpha *= 2
         if alpha >= 1 or 1 - level < alpha * 0.75:
             warn("requested conf.level not achievable")
