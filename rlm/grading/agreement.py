@@ -31,6 +31,9 @@ class Tolerance:
                 raise RError(f"'{name}' must be a number that is not negative, such as 0.001; not {value!r}")
 
 
+_NO_TOLERANCE = Tolerance()
+
+
 class Judge:
     """Decides on the numbers of two printouts."""
 
@@ -49,9 +52,11 @@ class Judge:
             return False
         if {yours.text, rs.text} <= _SMALLEST_P and _is_bound(yours) and _is_bound(rs):
             return True
-        counts = _is_count(yours) and _is_count(rs)
-        if _within(yours.text, rs.text, Tolerance() if counts else self.tolerance):
+        if _within(yours.text, rs.text, _NO_TOLERANCE):
             return True
+        if _within(yours.text, rs.text, self.tolerance):
+            in_df_column = self.expected.place(*expected).column.lower().endswith("df")
+            return not (yours.text.isdigit() and rs.text.isdigit() and (in_df_column or _is_count(rs)))
         size = max(abs(float(yours.text)), abs(float(rs.text)))
         # Only a number that R would print with an exponent is worth the search for a yardstick.
         if size > 1e-4:
@@ -87,4 +92,4 @@ def _is_count(number: Number) -> bool:
     before = number.line[max(0, number.start - 20) : number.start]
     starts_row = number.start < 20 and not before.strip() and bool(number.line[number.end : number.end + 40].strip())
     named = _BEFORE_DF.search(before) or _AFTER_DF.match(number.line, number.end)
-    return number.text.isdigit() and (starts_row or bool(named))
+    return starts_row or bool(named)

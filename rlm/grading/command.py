@@ -111,7 +111,10 @@ def _grade(path: Path, questions: list[Question]) -> Report:
         submission = Submission(path)
     except RError as error:
         return Report(str(path), note=str(error))
-    marks = [submission.mark(question.expected, question.tolerance) for question in questions]
+    marks: list[Mark] = []
+    for question in questions:
+        last_cell = next((mark.cell for mark in reversed(marks) if mark.cell), 0)
+        marks.append(submission.mark(question.expected, question.tolerance, last_cell))
     notes = submission.errors[:1] or ["no saved outputs: run it and save it"] * (not submission.outputs)
     return Report(str(path), marks, shortened("".join(notes)))
 

@@ -17,7 +17,7 @@ _NUMBER = re.compile(NUMBER)
 _CALL = re.compile(r"(?<!\S)(?:Call|Fit):\s*+(?:[\w.:]++ ?)\(")
 _IN_CALL = re.compile(r"'[^'\n]*+'|[()]|\n *+\n")
 # Text from a PDF may run on into the test's statistic, or into the next line of a vector.
-_DATA_NAME = re.compile(r"(?<!\S)data: .{0,500}?(?= [\w*-]{1,20} = -?\d[^()\n]{0,100}p-value|$)", re.MULTILINE)
+_DATA_NAME = re.compile(r"(?<!\S)data:.{0,500}?(?= [\w*-]{1,20} ?= ?-?\d[^()\n]{0,100}p-value|$)", re.MULTILINE)
 _RUN_ON_INDEX = re.compile(r"(?<=\S) ++(?=\[\d++\] )")
 _FRAME_NAME = re.compile(r"(?<![\w.$])[^\W\d][\w.]*+\$(?=[\w.'])")
 _MODEL_NAMES = re.compile(r"(?<!\S)df ++[AB]IC(?:\s++\S++ ++\d++ ++-?[\d.e+]++(?!\S))++")

@@ -20,6 +20,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
 _WORD = re.compile(r"[^\W\d]++")
 _LATER_INDEX = re.compile(r" *+\[(?!1\])\d++,?\]")
 _LEAST_LIKENESS = 0.4
+_DISTANCE_PER_CELL = 0.01
 
 _read_output = lru_cache(maxsize=512)(read_printout)
 
@@ -95,12 +96,13 @@ class Submission:
         yield from ((cell, part, expected) for cell, part in self._as_printed.shaped_like(expected))
         yield from ((cell, part, expected.unwrapped) for cell, part in self._unwrapped.shaped_like(expected.unwrapped))
 
-    def mark(self, expected: Printout, tolerance: Tolerance) -> Mark:
+    def mark(self, expected: Printout, tolerance: Tolerance, after: int = 0) -> Mark:
+        """Look for one of R's outputs. Of outputs that look alike, one soon `after` that cell is the nearest."""
         alike = []
         for cell, part, rs in self._shaped_like(expected):
             if Judge(part, rs, tolerance).same():
                 return Mark(cell, Comparison())
-            alike.append((_distance(part, rs), cell, part))
+            alike.append((_distance(part, rs) + _DISTANCE_PER_CELL * abs(cell - after), cell, part))
         if alike:
             _, cell, nearest = min(alike, key=lambda found: found[0])
         else:

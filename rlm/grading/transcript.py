@@ -7,6 +7,8 @@ from itertools import groupby
 
 _FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)([^`]*)")
 _KNITTED = re.compile(r"\s*+(?:##|#>)(?: |$)")
+# Where every line has the mark, it cannot be a comment, and may have lost its blank.
+_ANY_MARK = re.compile(r"\s*+(?:##|#>) ?")
 _REPREX = re.compile(r"\s*+#>(?: |$)")
 # A row of a table may start with "> " too, so a prompt is known by what follows it.
 _PROMPT = re.compile(r">\s*+$|> ++[A-Za-z.][\w.$]*+ *+(?:[(\[]|<-|=|$)")
@@ -28,8 +30,12 @@ class Block:
 def output_blocks(transcript: str) -> list[Block]:
     """The outputs in order. Code, prose, and R's warnings, errors and messages are left out."""
     lines = split_lines(transcript)
-    if any(map(_FENCE.fullmatch, lines)):
-        blocks: Iterable[Block] = _markdown_blocks(lines)
+    blocks: Iterable[Block]
+    if _is_all_knitted(lines):
+        # Text from a PDF may have lost its line ends too.
+        blocks = _knitted_blocks(split_lines(re.sub(r"(?<=\S) ++##(?= |$)", "\n##", "\n".join(lines))), _ANY_MARK)
+    elif any(_FENCE.fullmatch(line) or line.startswith("    ## ") for line in lines):
+        blocks = _markdown_blocks(lines)
     else:
         blocks = _marked_blocks(lines) or [Block("\n".join(lines))]
     kept = (replace(block, text=_without_remarks(block.text)) for block in blocks)
@@ -68,7 +74,7 @@ def _console_blocks(lines: list[str]) -> Iterator[Block]:
 def _knitted_blocks(lines: list[str], mark: re.Pattern[str], code: str = "") -> Iterator[Block]:
     for marked, group in groupby(lines, lambda line: mark.match(line) is not None):
         if marked:
-            yield Block("\n".join(line[len(line) - len(line.lstrip()) + 3 :] for line in group), code)
+            yield Block("\n".join(mark.sub("", line, count=1) for line in group), code)
         else:
             code = "\n".join(group).strip() or code
 
@@ -80,7 +86,7 @@ def _markdown_blocks(lines: list[str]) -> Iterator[Block]:
     code, follows_r = "", False
     for language, body in chunks:
         if not language and _is_all_knitted(body):
-            yield from _knitted_blocks([line for line in body if line.strip()], _KNITTED, code)
+            yield from _knitted_blocks([line for line in body if line.strip()], _ANY_MARK, code)
         elif any(map(_PROMPT.match, body)):
             yield from _console_blocks(body)
         elif not language and not apart and (follows_r or len(chunks) == 1) and not any(map(_KNITTED.match, body)):
@@ -91,7 +97,7 @@ def _markdown_blocks(lines: list[str]) -> Iterator[Block]:
 
 
 def _is_all_knitted(lines: list[str]) -> bool:
-    return any(map(_KNITTED.match, lines)) and all(_KNITTED.match(line) for line in lines if line.strip())
+    return any(map(_ANY_MARK.match, lines)) and all(_ANY_MARK.match(line) for line in lines if line.strip())
 
 
 def _chunks(lines: list[str]) -> Iterator[tuple[str, list[str]]]:

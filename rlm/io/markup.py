@@ -74,7 +74,8 @@ def render(
         above = f"\n<caption>{caption}</caption>" if caption else ""
         below = f'<tfoot><tr><td colspan="{len(header)}">{note}</td></tr></tfoot>\n' if note else ""
         return f"<table>{above}{table.removeprefix('<table>').removesuffix('</table>')}{below}</table>"
-    table += f"\n\n{note}" if note else ""
+    if note:
+        table += ("\n" if format_name == "text" else "\n\n") + note
     if not caption:
         return table
     if format_name == "latex":

@@ -89,7 +89,6 @@ def stargazer(
     Constant      -17.579**
                    (6.758)
     Observations     50
-    <BLANKLINE>
     Standard errors in parentheses. * p < 0.1; ** p < 0.05; *** p < 0.01
     """
     format_name = choose(type, ("latex", "html", "markdown", "pipe", "text"), "type").replace("markdown", "pipe")

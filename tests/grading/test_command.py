@@ -140,3 +140,9 @@ def test_unusable_arguments():
     Path("solution.txt").write_text("> x <- 1\n")
     with pytest.raises(RError, match="no output"):
         grade("a.ipynb")
+
+
+def test_the_worked_assignment_has_full_marks():
+    notebooks = Path(__file__).parents[2] / "notebooks"
+    Path("solution.txt").write_bytes((notebooks / "assignment.md").read_bytes())
+    assert marks(str(notebooks / "assignment.ipynb"))[0][1:3] == ["9", "9"]

@@ -22,6 +22,9 @@ COPIES = {
     "indented": lambda text: f"## Title\n\n``` r\nsummary(m)\n```\n\n{marked(text, '    ##')}",
     "in a docstring": lambda text: "\n" + marked(f"> summary(m)\n{text}", "   "),
     "pdf": lambda text: re.sub(r"[ \t]+", " ", marked(text, "##")).replace("-", "−").replace("fi", "ﬁ"),
+    "tight": lambda text: re.sub(r"(?<=[#:=,]) +| +(?==)", "", marked(text, "##")),
+    "knitted on one line": lambda text: " ".join(marked(text, "##").split()),
+    "only indented": lambda text: f"## Title\n\n    summary(m)\n\n{marked(text, '    ##')}",
     "one line": lambda text: " ".join(text.split()),
     "fancy quotes": lambda text: re.sub(r"'([^']*)'", r"‘\1’", text),
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
@@ -140,6 +143,7 @@ def test_tolerances(r):
     assert compare(off, r["summary"], rtol=1e-3)
     assert not compare(off, r["summary"], rtol=1e-4)
     assert not compare(r["summary"].replace("on 29 d", "on 28 d"), r["summary"], rtol=0.1)
+    assert not compare(r["anova"].replace(" 29 ", " 28 "), r["anova"], rtol=0.1)
     assert compare(3e-17, "[1] -1.2e-16", atol=1e-12)
 
 
