@@ -11,7 +11,7 @@ from rlm.design.terms import terms_of, updated_formula
 from rlm.errors import RError, did_you_mean
 from rlm.linear.fit import Fit, as_fit
 from rlm.plots.additions import grid as draw_grid
-from rlm.plots.device import next_plots, style_from
+from rlm.plots.device import device, next_plots, style_from
 from rlm.plots.diagnostic_panels import most_extreme
 from rlm.plots.display import invisible, panels
 from rlm.plots.marks import draw_label, draw_points, draw_sloped
@@ -69,7 +69,7 @@ def avPlots(
         drawn[name] = fit.per_row(np.column_stack([x, y]), [name, response], padded=False)
         axes.append(cell)
     default = "Added-Variable Plots" if len(columns) > 1 else f"Added-Variable Plot: {name}"
-    if ax is None or main is not None:
+    if main is not None or (ax is None and device().layout.cells == 1):
         for cell in {cell.figure: cell for cell in axes}.values():
             draw_page_title(cell, default if main is None else main)
     return invisible(RList(drawn), ax=panels(axes))

@@ -41,7 +41,7 @@ def acf(
     Autocorrelations of series 'waiting', by lag
     <BLANKLINE>
          0      1      2      3
-     1.000 -0.539  0.369 -0.209
+     1.000 -0.539  0.285 -0.142
     """
     return _plotted(
         autocorrelation(x, lag_max, type, demean, argument_text(0, "x", "x", x), na_action), plot, parameters

@@ -57,7 +57,7 @@ class Density(Result):
 
     def _text(self, digits: int | None = None) -> str:
         table = summarize(frame({"x": self.x, "y": self.y}, None))._text(digits)
-        data = f"Data: {self.data_name} ({self.n} obs.);\tBandwidth 'bw' = {format_g(self.bw, digits or 4)}"
+        data = f"Data: {self.data_name} ({self.n} obs.);\tBandwidth 'bw' = {format_g(self.bw, digits or 4).strip()}"
         return f"\nCall:\n\tdensity.default{self.arguments}\n\n{data}\n\n{table}"
 
 
@@ -134,7 +134,7 @@ def _written_arguments() -> str:
 
 
 def plot_density(x: Density, type: str = "l", *, zero_line: bool = True, **parameters: Any) -> Axes:
-    points = Points(x.x, x.y, f"N = {x.n}   Bandwidth = {format_g(x.bw, 4)}", "Density")
+    points = Points(x.x, x.y, f"N = {x.n}   Bandwidth = {format_g(x.bw, 4).strip()}", "Density")
     ax = plot_points(points, type, **{"main": f"density{x.arguments}", **parameters})
     draw_rules(ax, Style(col="gray", lwd=0.25), h=[0] * zero_line)
     return ax
