@@ -18,7 +18,7 @@ from rlm.plots.legends import legend
 from rlm.plots.matrices import pairs, panel_smooth
 from rlm.plots.normal import ppoints, qqline, qqnorm, qqplot
 from rlm.plots.parameters import par
-from rlm.plots.scatter import curve, lines, points
+from rlm.plots.scatter import curve, lines, matlines, matplot, points
 from rlm.plots.smoother import lowess
 
 __all__ = [
@@ -42,6 +42,8 @@ __all__ = [
     "legend",
     "lines",
     "lowess",
+    "matlines",
+    "matplot",
     "mtext",
     "pacf",
     "pairs",

@@ -9,10 +9,13 @@ import numpy as np
 import pandas as pd
 
 from rlm.errors import RError
+from rlm.language.callsite import argument_text
 from rlm.plots.colors import gray
+from rlm.plots.coordinates import Points
 from rlm.plots.device import style_from
 from rlm.plots.legends import legend
 from rlm.plots.marks import draw_rectangles
+from rlm.plots.scatter import plot_points
 from rlm.plots.window import name_ticks, open_plot
 from rlm.vectors.coerce import as_numeric, as_strings
 from rlm.vectors.tables import RowLabels
@@ -56,7 +59,11 @@ def barplot(
     shades = "gray" if rows == 1 else gray(np.linspace(0.3**2.2, 0.9**2.2, rows) ** (1 / 2.2))
     bare = {"xaxs": "i", "yaxt": "n"} if horiz else {"yaxs": "i", "xaxt": "n"}
     style = style_from(parameters, col=shades, frame_plot=False, **bare)
-    extents = [[left[0], left[-1] + width], np.append(top, -0.01 * top)]
+    floor = -0.01 * top
+    if ("x" if horiz else "y") in style.log:
+        floor = 0.9 * top.min()
+        bottom = np.maximum(bottom, floor)
+    extents = [[left[0], left[-1] + width], np.append(top, floor)]
     x, y = extents[::-1] if horiz else extents
     ax = open_plot(x, y, style, ax)
     sides = (bottom, left, top, left + width) if horiz else (left, bottom, left + width, top)
@@ -68,6 +75,21 @@ def barplot(
     if legend_text is not None and legend_text is not False:
         entries = RowLabels.of(pd.DataFrame(height)).names() if legend_text is True else legend_text
         legend("topright", legend=entries, fill=style.col, ax=ax)
+    return ax
+
+
+def plot_table(x: Any, type: str = "h", **parameters: Any) -> Axes:
+    """A spike for each count: at its level, if the levels are numbers."""
+    if x.ndim > 1 or x.index.nlevels > 1:
+        raise RError("the mosaic plot of a table of several factors is not implemented: use barplot")
+    names = _names(x)
+    places = pd.to_numeric(np.array(names), errors="coerce").astype(float)
+    if np.isnan(places).any():
+        places = np.arange(1.0, len(names) + 1)
+    counts, label = as_numeric(x), argument_text(0, "x", "x", x)
+    defaults = {"lwd": 2, "ylim": (0, counts.max(initial=0))}
+    ax = plot_points(Points(places, counts, x.index.name, label), type, **{**defaults, **parameters})
+    name_ticks(ax.xaxis, places, names)
     return ax
 
 

@@ -32,7 +32,9 @@ def pretty(x: Any, n: float = 5, min_n: int | None = None) -> np.ndarray:
     low, high = float(values.min()), float(values.max())
     unit = _unit(low, high, int(n), fewest, shrink=0.75, bias=1.5, bias_to_five=2.75)
     first, last = _cover(low, high, unit, fewest)
-    breaks = np.linspace(min(first * unit, low), max(last * unit, high), last - first + 1)
+    # Halving is exact, and keeps the distance between the ends finite.
+    ends = np.clip([min(first * unit, low), max(last * unit, high)], -2 * _WIDEST, 2 * _WIDEST)
+    breaks = 2 * np.linspace(ends[0] / 2, ends[1] / 2, last - first + 1)
     breaks[np.abs(breaks) < 1e-14 * unit] = 0
     return breaks
 

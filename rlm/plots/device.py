@@ -108,8 +108,10 @@ def new_page(layout: Layout) -> Figure:
     here = device()
     here.page = None
     if here.file:
-        here.file.pages.append(Figure(here.file.inches, here.file.dpi, layout="none"))
-        return here.file.pages[-1]
+        page = Figure(here.file.inches, here.file.dpi)
+        page.set_layout_engine("none")
+        here.file.pages.append(page)
+        return page
     width, height = rcParams["figure.figsize"]
     flatter = 0.85 if layout.columns > layout.rows else 1
     with _pyplot_lock:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from rlm.comparisons.tukey import TukeyIntervals
+from rlm.describe.arrays import Counts
 from rlm.errors import RError
 from rlm.language.callsite import argument_text
 from rlm.linear.fit import Fit
-from rlm.plots.bars import barplot
+from rlm.plots.bars import barplot, plot_table
 from rlm.plots.boxes import axis_titles, boxplot, split
 from rlm.plots.coordinates import Points, columns_of, coordinates, numbers
 from rlm.plots.correlograms import plot_autocorrelation
@@ -32,6 +33,7 @@ from rlm.vectors.values import Factor, Value
 
 _METHODS: list[tuple[type, Callable[..., Any]]] = [
     (Fit, plot_model),
+    (Counts, plot_table),
     (TukeyIntervals, plot_tukey),
     (Histogram, plot_histogram),
     (Density, plot_density),
@@ -71,7 +73,7 @@ def _plot_values(x: Any, y: Any = None, type: str | None = None, **parameters: A
         parameters["type"] = type
     if is_table(x) and is_formula(y):
         raise RError('invalid first argument: the formula comes first, as in plot("y ~ x", data)')
-    if y is None and is_table(x):
+    if y is None and (is_table(x) or (isinstance(x, dict) and not {"x", "y"} <= x.keys())):
         return _plot_columns(*columns_of(x), parameters)
     name = argument_text(0, "x", "x", x)
     if y is not None:
@@ -91,6 +93,8 @@ def _plot_formula(formula: Any, data: Any = None, **parameters: Any) -> Any:
         return _plot_columns(names, columns, parameters)
     if len(columns) == 1:
         return plot_points(replace(coordinates(columns[0]), ylab=names[0]), **parameters)
+    if len(columns) == 2:
+        return _plot_columns(names[::-1], columns[::-1], parameters)
     axes = next_plots(len(columns) - 1, parameters.pop("ax", None))
     predictors = zip(names[1:], columns[1:], axes, strict=True)
     return panels([_plot_pair(x, columns[0], name, names[0], {**parameters, "ax": ax}) for name, x, ax in predictors])

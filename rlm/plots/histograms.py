@@ -31,6 +31,7 @@ class Histogram(RList):
         return f'{super()._text(digits, **print_args)}attr(,"class")\n[1] "histogram"\n'
 
 
+@np.errstate(all="ignore")
 def hist(
     x: Any,
     breaks: Any = "Sturges",
@@ -60,8 +61,7 @@ def hist(
     if not include_lowest and chosen:
         warn("'include.lowest' ignored as 'breaks' is not a vector")
     counts, widths = _counts(values, edges, right, include_lowest or chosen, fuzz), np.diff(edges)
-    with np.errstate(all="ignore"):
-        density = counts / (len(values) * widths)
+    density = counts / (len(values) * widths)
     histogram = Histogram(
         {
             "breaks": edges,

@@ -51,7 +51,12 @@ def draw_xy(ax: Axes, x: np.ndarray, y: np.ndarray, type: str, style: Style) -> 
         draw_segments(ax, x, min(ax.get_ylim()) if ax.get_yscale() == "log" else 0, x, y, style)
     if type in "bc":
         # A disc in the colour of the background leaves a gap in the line around each point.
-        gap = {"marker": "o", "markersize": text_size(ax), "markeredgewidth": 0, "color": ax.get_facecolor()}
+        gap: dict[str, Any] = {
+            "marker": "o",
+            "markersize": text_size(ax),
+            "markeredgewidth": 0,
+            "color": ax.get_facecolor(),
+        }
         ax.plot(x, y, linestyle="none", **gap)
     if type in "pbo":
         draw_points(ax, x, y, style)
@@ -81,7 +86,7 @@ def draw_points(ax: Axes, x: np.ndarray, y: np.ndarray, style: Style) -> None:
     from rlm.plots.symbols import symbol
 
     common: dict[str, Any] = {"clip_on": not style.xpd, "rasterized": len(x) > _MOST_VECTOR_POINTS, "zorder": 2}
-    colors = {"col": to_rgba(style.col), "bg": to_rgba(style.bg)}
+    colors: dict[str, Any] = {"col": to_rgba(style.col), "bg": to_rgba(style.bg)}
     kinds, sizes, widths = listed(style.pch), listed(style.cex), listed(style.lwd)
     if all(len(values) == 1 for values in (*colors.values(), kinds, sizes, widths)):
         ax.plot(x, y, linestyle="none", color=first_color(style.col), **marker(ax, style), **common)
@@ -104,7 +109,7 @@ def draw_points(ax: Axes, x: np.ndarray, y: np.ndarray, style: Style) -> None:
         )
 
 
-def _of(rows: np.ndarray, values: Any) -> np.ndarray:
+def _of(rows: np.ndarray, values: Any) -> Any:
     return np.asarray(values)[rows % len(values)]
 
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rlm.errors import RError
+from rlm.language.callsite import argument_text
 from rlm.language.deparse import deparse
 from rlm.language.parse import parse
-from rlm.plots.coordinates import Points
+from rlm.plots.coordinates import Points, columns_of, numbers
 from rlm.plots.device import current_plot, style_from
 from rlm.plots.display import invisible
 from rlm.plots.formulas import evaluate_in_x, given_points
@@ -62,6 +63,37 @@ def lines(x: Any, y: Any = None, type: str = "l", *, ax: Axes | None = None, **p
     return points(x, y, type, ax=ax, **parameters)
 
 
+def matplot(
+    x: Any, y: Any = None, type: str = "p", *, add: bool = False, ax: Axes | None = None, **parameters: Any
+) -> Axes:
+    """Plot each column of `y` against `x`, in colours, line types and symbols that count up. R: `matplot`.
+
+    >>> ax = matplot(data("iris").iloc[:, :4], type="l")
+    """
+    columns = [numbers(column, "y") for column in columns_of(x if y is None else y)[1]]
+    along = [np.arange(1.0, len(columns[0]) + 1)] if y is None else [numbers(c, "x") for c in columns_of(x)[1]]
+    if len({len(column) for column in along + columns}) > 1:
+        raise RError("'x' and 'y' must have same number of rows")
+    first = argument_text(0, "x", "x", x)
+    titles = {"ylab": first} if y is None else {"xlab": first, "ylab": argument_text(1, "y", "y", y)}
+    style = style_from(parameters, col=range(1, 7), lty=range(1, 6), pch=list("1234567890"), **titles)
+    type, count = checked_type(type), max(len(along), len(columns))
+    ax = current_plot(ax) if add else open_plot(along, columns, style, ax)
+    for i, own in enumerate(style.each(count)):
+        draw_xy(ax, along[i % len(along)], columns[i % len(columns)], type, own)
+    return ax
+
+
+def matlines(x: Any, y: Any = None, type: str = "l", **parameters: Any) -> Axes:
+    """Add a line for each column of `y`, such as a prediction and the two ends of its interval. R: `matlines`.
+
+    >>> cars = data("cars")
+    >>> ax = plot(cars)
+    >>> ax = matlines(cars["speed"], predict(lm("dist ~ speed", cars), interval="confidence"), lty=[1, 2, 2], col=1)
+    """
+    return matplot(x, y, type, add=True, **parameters)
+
+
 def curve(
     expr: Any,
     from_: float | None = None,
@@ -80,7 +112,7 @@ def curve(
     >>> drawn = curve(np.sin, add=True, lty=2)
     """
     style = style_from(parameters)
-    ends, log = [0, 1], "x" in style.log
+    ends, log = [0.0, 1.0], "x" in style.log
     if add:
         ax = current_plot(ax)
         ends, log = _without_margins(ax), ax.get_xscale() == "log"

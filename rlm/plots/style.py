@@ -9,7 +9,7 @@ import numpy as np
 
 from rlm.errors import RError, did_you_mean, warn
 from rlm.plots.colors import first_color, to_rgba
-from rlm.vectors.coerce import as_vector
+from rlm.vectors.coerce import as_numeric, as_vector
 from rlm.vectors.values import Text, as_floats
 
 # A line width of 1 is 1/96 inch.
@@ -31,6 +31,9 @@ _MATPLOTLIB_NAMES = {
 _CHOICES = {
     "bty": ("o", "l", "7", "c", "u", "]", "n"),
     "las": (0, 1, 2, 3),
+    "pty": ("m", "s"),
+    # Nothing waits for a key between plots.
+    "ask": (False,),
     "xaxt": ("s", "n"),
     "yaxt": ("s", "n"),
     "xaxs": ("r", "i"),
@@ -78,6 +81,9 @@ class Style:
     frame_plot: bool | None = None
     bty: str = "o"
     las: int = 0
+    mgp: Any = (3, 1, 0)
+    pty: str = "m"
+    ask: bool = False
     xaxt: str = "s"
     yaxt: str = "s"
     xaxs: str = "r"
@@ -125,8 +131,10 @@ def _check(name: str, value: Any) -> None:
     if name.startswith(("col", "bg")):
         to_rgba(value)
     elif name == "lty":
-        for kind in set(listed(value)):
+        for kind in listed(value):
             dashes(kind)
+    elif name == "mgp" and not (len(listed(value)) == 3 and np.isfinite(as_numeric(value, name)).all()):
+        raise RError('graphical parameter "mgp" has the wrong length: give 3 numbers')
     elif name.startswith(("cex", "lwd", "asp")):
         sizes = np.array(listed(value))
         if not sizes.size or sizes.dtype.kind not in "iufb" or (sizes < 0).any():
@@ -164,7 +172,8 @@ def dashes(lty: Any) -> Any:
     """matplotlib's line style for R's: a number, a name, or hex digits that count what is on and off."""
     if lty is None or lty != lty or lty in (0, "blank"):
         return "none"
-    pattern = _DASHES.get(lty, lty) if isinstance(lty, str) else list(_DASHES.values())[(int(lty) - 1) % len(_DASHES)]
+    name = list(_DASHES)[(int(lty) - 1) % len(_DASHES)] if isinstance(lty, int | float | np.number) else str(lty)
+    pattern = _DASHES.get(name, name)
     if not re.fullmatch("([1-9a-fA-F]{2}){0,4}", pattern):
         raise RError(f"invalid line type '{lty}': give a number from 0 to 6, or one of {', '.join(_DASHES)}")
     return (0, tuple(int(digit, 16) for digit in pattern)) if pattern else "solid"

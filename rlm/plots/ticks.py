@@ -71,7 +71,7 @@ class DateTicks(Locator):
     def __call__(self) -> Sequence[float]:
         low, high = self.dates(sorted(self.axis.get_view_interval()))
         ticks = AutoDateLocator(UTC, minticks=3, maxticks=8).tick_values(low, high)
-        return [tick.timestamp() / 86400 / self.days for tick in num2date(ticks, UTC)]
+        return [tick.timestamp() / 86400 / self.days for tick in num2date(ticks, UTC) if low <= tick <= high]
 
 
 class DateLabels(Formatter):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
 
+_LARGEST = 1e305
 _SIDES = ("bottom", "left", "top", "right")
 # R names each kind of box by the letter that it looks like.
 _BOXES = {"o": "bltr", "l": "bl", "7": "tr", "c": "blt", "u": "blr", "]": "btr", "n": ""}
@@ -32,6 +33,9 @@ def open_plot(x: Any, y: Any, style: Style, ax: Axes | None) -> Axes:
         ax.set_xscale("log", nonpositive="mask")
     if "y" in style.log:
         ax.set_yscale("log", nonpositive="mask")
+    if style.pty == "s":
+        ax.set_box_aspect(1)
+        ax.apply_aspect()
     if style.asp and not style.log:
         xlim, ylim = _with_aspect(xlim, ylim, style.asp * ax.bbox.width / ax.bbox.height)
     ax.set_xlim(*xlim)
@@ -63,6 +67,8 @@ def _limits(values: Any, given: Any, name: str, log: bool, kind: str) -> np.ndar
         raise RError(f"need finite '{name}lim' values: {cause}")
     if log and ends.min() <= 0:
         raise RError(f"Logarithmic axis must have positive limits, but {name}lim reaches {ends.min():g}")
+    if np.abs(ends).max() > _LARGEST:
+        raise RError(f"infinite axis extents: {name} reaches beyond {_LARGEST:g}. Rescale it")
     low, high = np.log10(ends) if log else ends
     if abs(high - low) <= 16 * np.finfo(float).eps * (size := max(abs(low), abs(high))):
         room = (0.4 if low == high else 0.01) * size or 1
@@ -98,15 +104,16 @@ def _draw_axes(ax: Axes, style: Style) -> None:
 def style_ticks(axis: Axis, side: int, style: Style, shown: bool = True) -> None:
     """Put the ticks of an axis on one side, from 1 (below) to 4 (right), with labels that `las` turns."""
     size, here, opposite = text_size(axis.axes), _SIDES[side - 1], _SIDES[(side + 1) % 4]
+    sides: dict[str, Any] = {here: shown, f"label{here}": shown, opposite: False, f"label{opposite}": False}
     axis.set_tick_params(
         direction="out",
         length=0.45 * LINE * size,
         width=POINTS_PER_LWD,
-        pad=0.35 * LINE * size,
+        pad=(style.mgp[1] - 0.65) * LINE * size,
         labelsize=size * style.cex_axis,
         labelcolor=first_color(style.col_axis),
         labelrotation=90 if style.las in ((2, 3) if side % 2 else (0, 3)) else 0,
-        **{here: shown, f"label{here}": shown, opposite: False, f"label{opposite}": False},
+        **sides,
     )
     # Later ticks copy the first one.
     for tick in axis.get_major_ticks(1) if side % 2 == 0 else ():
@@ -157,15 +164,18 @@ def draw_titles(ax: Axes, style: Style) -> None:
     for label, set_label in ((style.xlab, ax.set_xlabel), (style.ylab, ax.set_ylabel)):
         if label is not None:
             text = as_title(label)
-            set_label(text, labelpad=0.9 * line, **lettering(ax, text, style.cex_lab, style.col_lab, style.font_lab))
+            set_label(
+                text,
+                labelpad=(style.mgp[0] - style.mgp[1] - 1.1) * line,
+                **lettering(ax, text, style.cex_lab, style.col_lab, style.font_lab),
+            )
     if style.main is not None:
         text = as_title(style.main)
         properties = lettering(ax, text, style.cex_main, style.col_main, style.font_main)
         ax.set_title(text, loc="center", y=1, pad=(1.1 if "\n" in text else 1.5) * line, **properties)
-    if style.sub:
-        text = as_title(style.sub)
+    if text := as_title(style.sub):
         properties = lettering(ax, text, style.cex_sub, style.col_sub)
-        below = {"xycoords": ax.xaxis.label, "textcoords": "offset points", "ha": "center", "va": "top"}
+        below: dict[str, Any] = {"xycoords": ax.xaxis.label, "textcoords": "offset points", "ha": "center", "va": "top"}
         ax.annotate(text, (0.5, 0), (0, -0.2 * line), **below, **properties)
 
 

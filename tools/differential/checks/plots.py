@@ -49,7 +49,7 @@ def _panel(ax: Any) -> dict[str, list[str]]:
         return _shares(places[abs(places - 0.5) < 0.5 + 1e-9]) * bool(axis.get_ticklabels())
 
     def collections(kind: type) -> list[Any]:
-        return [each for each in ax.collections if isinstance(each, kind) and each.get_transform() != ax.transAxes]
+        return [each for each in ax.collections if isinstance(each, kind)]
 
     sloped = [line for line in ax.lines if isinstance(line, AxLine)]
     plain = [line for line in ax.lines if line not in sloped and line.get_transform() == ax.transData]

@@ -1,0 +1,152 @@
+"""Pages, layouts, the current plot and the user's own matplotlib."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib import image, pyplot
+from matplotlib.figure import Figure
+
+from rlm import RError, abline, avPlots, data, dev_off, hist, legend, lines, lm, pairs, par, pdf, plot, png, termplot
+
+
+@pytest.fixture
+def model():
+    return lm("mpg ~ wt + hp", data("mtcars"))
+
+
+def corners(axes):
+    return [(round(ax.get_position().x0, 3), round(ax.get_position().y0, 3)) for ax in axes]
+
+
+def test_importing_rlm_leaves_matplotlib_alone():
+    subprocess.run([sys.executable, "-c", "import rlm, sys; assert 'matplotlib' not in sys.modules"], check=True)
+
+
+def test_each_plot_has_its_own_figure_and_additions_go_to_the_last():
+    first, second = plot([1, 2]), plot([3, 4])
+    assert first.figure is not second.figure
+    assert abline(h=3) is lines([4, 3]) is second is pyplot.gca()
+    assert (len(first.lines), len(second.lines)) == (1, 3)
+
+
+def test_additions_keep_the_limits():
+    ax = plot([1, 2])
+    limits = ax.get_xlim(), ax.get_ylim()
+    lines([-50, 50], [-50, 50])
+    abline(100, 1, h=70, v=70)
+    assert (ax.get_xlim(), ax.get_ylim()) == limits
+
+
+@pytest.mark.parametrize(("name", "same"), [("mfrow", 1), ("mfcol", 0)])
+def test_a_layout_fills_its_cells_in_order_and_then_a_new_page(name, same):
+    par(**{name: (2, 2)})
+    axes = [plot([1, 2]) for _ in range(5)]
+    places = corners(axes)
+    assert len({ax.figure for ax in axes[:4]}) == 1 and axes[4].figure is not axes[0].figure
+    assert len(set(places)) == 4 and places[4] == places[0]
+    assert places[1][same] == places[0][same]
+
+
+def test_what_par_returns_restores_it():
+    before = par()
+    old = par(mfrow=(1, 2), pch=19, mar=(4, 4, 1, 1))
+    assert old == {"mfrow": (1, 1), "pch": 1, "mar": (5.1, 4.1, 4.1, 2.1)}
+    half_filled = plot([1, 2])
+    assert half_filled.lines[0].get_markerfacecolor() == (0, 0, 0, 1)
+    par(old)
+    assert par() == before
+    assert plot([1, 2]).figure is not half_filled.figure
+
+
+def test_a_refused_par_changes_nothing():
+    with pytest.raises(RError, match="invalid color name"):
+        par(mfrow=(2, 2), col="nope")
+    assert par("mfrow") == (1, 1)
+
+
+def test_a_closed_page_is_not_filled_further():
+    par(mfrow=(1, 2))
+    closed = plot([1, 2]).figure
+    pyplot.close(closed)
+    with pytest.raises(RError, match=r"plot\.new has not been called yet"):
+        abline(h=1)
+    other = pyplot.figure()
+    assert plot([1, 2]).figure not in (closed, other)
+
+
+@pytest.mark.parametrize(("which", "count"), [((1, 2, 3, 5), 4), (range(1, 7), 6)])
+def test_diagnostics_share_one_figure_without_a_layout(model, which, count):
+    axes = plot(model, which=which)
+    assert len(pyplot.get_fignums()) == 1 and len(set(corners(axes))) == count
+    assert axes[0].figure.get_suptitle() == "lm(mpg ~ wt + hp)"
+    assert plot([1, 2]).figure is not axes[0].figure
+
+
+def test_diagnostics_follow_a_layout(model):
+    par(mfrow=(1, 3))
+    assert [len(ax.figure.axes) for ax in model.plot()] == [3, 3, 3, 1]
+
+
+def test_drawing_into_the_users_axes(model):
+    grid = Figure().subplots(2, 2)
+    assert list(plot(model, ax=grid)) == list(grid.flat)
+    row = Figure().subplots(1, 5)
+    assert hist([1, 2, 2], ax=row[0]).ax is abline(v=2) is row[0]
+    assert [*termplot(model, ax=row[1:]), *avPlots(model, ax=row[3:]).ax] == list(row[1:])
+    assert pyplot.get_fignums() == []
+    with pytest.raises(RError, match="1 axes for 4 plots"):
+        plot(model, ax=row[0])
+
+
+def test_additions_reach_a_plot_that_pyplot_drew():
+    pyplot.plot([1, 2])
+    assert abline(h=1.5) is pyplot.gca()
+
+
+def test_rcparams_stay_untouched(model):
+    pyplot.figure()
+    before = matplotlib.rcParams.copy()
+    plot(model, main="Résidus")
+    legend("top", ["a"], pch=1)
+    pairs(data("trees"))[0, 0].figure.canvas.draw()
+    assert matplotlib.rcParams == before
+
+
+def test_ticks_follow_a_change_of_limits():
+    ax = plot([1, 2])
+    ax.set_xlim(0, 1000)
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["0", "200", "400", "600", "800", "1000"]
+
+
+def test_files_have_their_own_layout_and_numbered_pages(tmp_path):
+    par(mfrow=(1, 2))
+    png(tmp_path / "page%02d.png", width=300, height=200)
+    assert par("mfrow") == (1, 1)
+    plot([1, 2])
+    plot([2, 1], col="red", pch=15)
+    dev_off()
+    assert par("mfrow") == (1, 2) and pyplot.get_fignums() == []
+    pages = [image.imread(tmp_path / name)[..., :3] for name in ("page01.png", "page02.png")]
+    assert pages[0].shape == (200, 300, 3)
+    assert [(page == [1, 0, 0]).all(axis=2).any() for page in pages] == [False, True]
+
+
+def test_a_pdf_holds_every_page(tmp_path):
+    pdf(tmp_path / "both.pdf")
+    plot([1, 2])
+    hist([1, 2])
+    dev_off()
+    assert b"/Count 2" in (tmp_path / "both.pdf").read_bytes()
+
+
+def test_each_thread_has_its_own_current_plot():
+    def draw(height):
+        ax = plot(np.arange(9))
+        return abline(h=height) is ax and [line.get_ydata()[0] for line in ax.lines[1:]] == [height]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(draw, range(8)))
