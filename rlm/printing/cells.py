@@ -105,7 +105,7 @@ def _floats(x: Any) -> np.ndarray:
         return np.asarray(x.to_numpy(dtype=float, na_value=np.nan))
     if x.dtype.kind == "O":
         return np.array([np.nan if value is None or value is pd.NA or value is pd.NaT else value for value in x], float)
-    return x.astype(float).filled(np.nan) if isinstance(x, np.ma.MaskedArray) else np.asarray(x, dtype=float)
+    return np.ma.filled(x.astype(float), np.nan) if isinstance(x, np.ma.MaskedArray) else np.asarray(x, dtype=float)
 
 
 def _strings(values: np.ndarray) -> np.ndarray:

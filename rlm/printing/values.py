@@ -172,22 +172,20 @@ def _slices_text(values: np.ndarray, names: Sequence[Any], style: Style, titles:
     """An array as its matrices, each under a line such as `, , 1`."""
     size = values.shape[0] * values.shape[1]
     places = list(itertools.product(*map(range, values.shape[:1:-1])))
-    room = style.limit
-    text: list[str] = []
-    for place in places:
+    room, text, omitted = style.limit, "", ""
+    for done, place in enumerate(places):
         if room <= 0:
-            return "".join(text) + layout.omitted_text(layout.counted(len(places) - len(text), "slice"))[:-1] + " \n"
+            omitted = layout.omitted_text(layout.counted(len(places) - done, "slice"))
+            break
         labels = [str(k + 1) if level is None else level[k] for k, level in zip(place[::-1], names[2:], strict=True)]
         if titles is not None:
-            labels = [
-                f"{title} = {'NA' if label == '<NA>' else label}"
-                for title, label in zip(titles[2:], labels, strict=True)
-            ]
-        body = array_text(values.T[place].T, names, replace(style, max=room), titles)
-        body = body[: body.rindex(" [ reached")] if size > room else body
-        text.append(f", , {', '.join(labels)}\n\n{body}\n")
+            pairs = zip(titles[2:], labels, strict=True)
+            labels = [f"{title} = {'NA' if label == '<NA>' else label}" for title, label in pairs]
+        lines = array_text(values.T[place].T, names, replace(style, max=room), titles).splitlines(keepends=True)
+        omitted = lines.pop() if size > room else ""
+        text += f", , {', '.join(labels)}\n\n{''.join(lines)}\n"
         room -= size
-    return "".join(text)
+    return text + omitted.replace("\n", " \n")
 
 
 def frame_text(data: pd.DataFrame, style: Style) -> str:
