@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from rlm.probability.gamma_draws import horner
+from rlm.probability.polynomial import horner
 from rlm.probability.stream import Uniform
 
 INVERSION_BELOW = 30

@@ -21,7 +21,7 @@ from rlm.probability.gamma_draws import exponentials, next_exponential, next_gam
 from rlm.probability.normal_draws import next_normal, normals
 from rlm.probability.sizes import whole_count
 from rlm.probability.stream import Uniform, stream
-from rlm.vectors.coerce import as_numeric
+from rlm.vectors.coerce import as_numeric, as_vector
 
 _BLOCK = 2**15
 _INF = math.inf
@@ -30,7 +30,7 @@ _INF = math.inf
 def _recycled(n: Any, **parameters: Any) -> tuple[Any, ...]:
     """The number of draws, then each parameter as one float or as a value for every draw."""
     if isinstance(n, Sized) and not isinstance(n, str):
-        n = np.ravel(n)[0] if np.size(n) == 1 else np.size(n)  # type: ignore[arg-type, call-overload]
+        n = as_numeric(n, "n")[0] if (length := len(as_vector(n, "n"))) == 1 else length
     count = whole_count(n, "invalid arguments")
 
     def recycle(name: str, value: Any) -> Any:

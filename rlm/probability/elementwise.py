@@ -60,11 +60,11 @@ def like(template: Any, values: np.ndarray) -> Any:
     """Values, column by column, in the shape and with the labels of `template`."""
     if isinstance(template, Mapping):
         return named_vector(values, list(template))
-    if isinstance(template, pd.Series):
-        return type(template)(values, index=template.index, name=template.name).__finalize__(template)
-    if isinstance(template, pd.DataFrame):
-        cells = values.reshape(template.shape, order="F")
-        return type(template)(cells, index=template.index, columns=template.columns).__finalize__(template)
+    if isinstance(template, pd.Series | pd.DataFrame):
+        labelled: Any = type(template)(values.reshape(template.shape, order="F"), *template.axes)
+        if template.ndim == 1:
+            labelled.name = template.name
+        return labelled.__finalize__(template)
     if template is None or (isinstance(template, np.ndarray) and template.ndim == 0):
         return float(values[0])
     return values.reshape(template.shape, order="F") if isinstance(template, np.ndarray) else values

@@ -7,11 +7,11 @@ GD: Generating gamma variates by a modified rejection technique, CACM 25 (1982).
 
 import itertools
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from rlm.probability.normal_draws import next_normal
+from rlm.probability.polynomial import horner
 from rlm.probability.stream import Stream, Uniform, draw_starts
 
 _BLOCK = 2**15
@@ -20,13 +20,6 @@ _LOG2 = math.log(2)
 _SA_SUMS = (*itertools.accumulate(_LOG2**k / math.factorial(k) for k in range(1, 16)), 1.0)
 _GD_Q = (2.424e-4, 2.4511e-4, -7.388e-5, 0.00144121, 0.00801191, 0.02083148, 0.04166669)
 _GD_A = (0.1233795, -0.1367177, 0.1423657, -0.1662921, 0.2000062, -0.250003, 0.3333333)
-
-
-def horner(coefficients: Sequence[float], x: float) -> float:
-    value = 0.0
-    for coefficient in coefficients:
-        value = value * x + coefficient
-    return value
 
 
 def next_exponential(uniform: Uniform) -> float:

@@ -37,7 +37,7 @@ def beta_tail(x: Any, y: Any, a: Any, b: Any, lower: bool, log: bool) -> Any:
     p = amend(p, (p < _TINY) & (x > 0), lambda *far: np.exp(_far_beta_tail(*far)), x, y, a, b)
     if not log:
         return p
-    logs = amend(np.log(p), p > 0.5, lambda *near: np.log1p(-beta_tail(*near, False, False)), x, y, a, b)  # type: ignore[call-arg]
+    logs = amend(np.log(p), p > 0.5, lambda x, y, a, b: np.log1p(-beta_tail(x, y, a, b, False, False)), x, y, a, b)
     return amend(logs, (p < _TINY) & (x > 0), _far_beta_tail, x, y, a, b)
 
 

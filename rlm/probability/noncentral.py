@@ -14,6 +14,7 @@ from scipy import special
 
 from rlm.errors import RError, warn
 from rlm.probability.continuous import normal_tail
+from rlm.probability.elementwise import step
 from rlm.probability.incomplete import beta_tail, gamma_tail
 from rlm.probability.saddle_point import log_beta_kernel, log_gamma_density, log_poisson_term
 
@@ -45,29 +46,32 @@ def _log_sum(logs: np.ndarray) -> float:
     return float(np.logaddexp.reduce(logs))
 
 
+def _chisq_terms(x: float, df: float, ncp: float) -> tuple[np.ndarray, np.ndarray]:
+    """The log weights and the gamma shapes of the mixture. Invalid parameters give one term, of NaN."""
+    if not (0 <= df < math.inf and 0 <= ncp < math.inf):
+        return np.array([np.nan]), np.array([np.nan])
+    counts = _counts(ncp / 2, math.sqrt(ncp * max(x, 0)) / 2 if x < 1e8 * (1 + df + ncp) else 0)
+    return log_poisson_term(counts, ncp / 2), df / 2 + counts
+
+
 @_for_each
 def log_chisq_density(x: float, df: float, ncp: float) -> float:
-    if not (0 <= df < math.inf and 0 <= ncp < math.inf):
-        return math.nan
-    counts = _counts(ncp / 2, math.sqrt(ncp * min(max(x, 0), 1e300)) / 2)
-    return _log_sum(log_poisson_term(counts, ncp / 2) + log_gamma_density(x / 2, df / 2 + counts)) - math.log(2)
+    log_weights, shapes = _chisq_terms(x, df, ncp)
+    return _log_sum(log_weights + log_gamma_density(x / 2, shapes)) - math.log(2)
 
 
 @_for_each
 def chisq_tail(x: float, df: float, ncp: float, *, lower: bool, log: bool) -> float:
-    if not (0 <= df < math.inf and 0 <= ncp < math.inf):
-        return math.nan
-    counts = _counts(ncp / 2, math.sqrt(ncp * min(max(x, 0), 1e300)) / 2)
-    weights = log_poisson_term(counts, ncp / 2)
+    log_weights, shapes = _chisq_terms(x, df, ncp)
 
-    def log_tail(lower: bool) -> float:
-        shapes = df / 2 + counts
-        tails = np.where((shapes == 0) & (x == 0), 0 if lower else -np.inf, gamma_tail(x / 2, shapes, lower, True))
-        return _log_sum(weights + tails)
+    def tails(lower: bool, log: bool) -> np.ndarray:
+        # Without degrees of freedom the first term is a point mass at zero.
+        return np.where(shapes == 0, step(x >= 0, lower, log), gamma_tail(x / 2, shapes, lower, log))
 
-    value = log_tail(lower)
-    value = math.log1p(-math.exp(log_tail(not lower))) if value > -0.1 else value
-    return value + 0.0 if log else math.exp(value)
+    p = np.exp(log_weights) @ tails(lower, False)
+    if p > 0.9:
+        return _from_lower_sum(np.exp(log_weights) @ tails(not lower, False), False, log) + 0.0
+    return _log_sum(log_weights + tails(lower, True)) if log else p
 
 
 @_for_each

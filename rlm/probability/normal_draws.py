@@ -8,6 +8,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from rlm.probability.polynomial import horner
 from rlm.probability.stream import Stream, Uniform
 
 _BLOCK = 2**13
@@ -55,18 +56,9 @@ def _invert(p: np.ndarray) -> np.ndarray:
     r = 0.180625 - q * q
     tails = (np.abs(q) > 0.425).nonzero()[0]
     r[tails] = 0
-    z = _polynomial(_CENTRE[0], r) * q / _polynomial(_CENTRE[1], r)
+    z = horner(_CENTRE[0], r) * q / horner(_CENTRE[1], r)
     r = np.sqrt(-np.log(np.minimum(p[tails], 1 - p[tails])))
-    z[tails] = np.copysign(_polynomial(_TAIL[0], r - 1.6) / _polynomial(_TAIL[1], r - 1.6), q[tails])
+    z[tails] = np.copysign(horner(_TAIL[0], r - 1.6) / horner(_TAIL[1], r - 1.6), q[tails])
     for far in tails[r > 5]:
         z[far] = _inverse(p[far])
     return z
-
-
-def _polynomial(coefficients: tuple[float, ...], x: np.ndarray) -> np.ndarray:
-    value = coefficients[0] * x
-    for coefficient in coefficients[1:-1]:
-        value += coefficient
-        value *= x
-    value += coefficients[-1]
-    return value

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from rlm.probability.gamma_draws import horner, next_exponential
+from rlm.probability.gamma_draws import next_exponential
 from rlm.probability.normal_draws import next_normal
+from rlm.probability.polynomial import horner
 from rlm.probability.stream import Uniform
 
 TABLE_BELOW = 10

@@ -11,14 +11,14 @@ import numpy as np
 from scipy import special
 
 from rlm.probability.elementwise import amend, where
+from rlm.probability.polynomial import horner
 
 _SERIES_FROM = 15
 _STIRLING = (-691 / 360360, 1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12)
 
 
 def _stirling_series(n: Any) -> Any:
-    inverse_square = np.divide(1, n * n)
-    return functools.reduce(lambda value, coefficient: value * inverse_square + coefficient, _STIRLING) / n
+    return horner(_STIRLING, np.divide(1, n * n)) / n
 
 
 @functools.cache

@@ -11,7 +11,7 @@ import pandas as pd
 from rlm.errors import RError
 from rlm.printing.containers import named_vector
 from rlm.probability import indices, weighted
-from rlm.probability.sizes import MOST_DRAWS, whole_count
+from rlm.probability.sizes import MOST_DRAWS, is_number, whole_count
 from rlm.probability.stream import stream
 from rlm.vectors.coerce import as_numeric
 
@@ -65,7 +65,7 @@ def sample_int(
     >>> show(sample_int(100, 3))
     [1] 68 39  1
     """
-    if not isinstance(n, int | float | numbers.Real) or not 0 <= n <= _LARGEST_POPULATION:
+    if not is_number(n) or not 0 <= n <= _LARGEST_POPULATION:
         raise RError(f"invalid first argument: give a number from 0 to {_LARGEST_POPULATION:g}, not {n!r:.60}")
     positions = _positions(int(float(n)), size, replace, prob, useHash)
     positions += 1
@@ -75,8 +75,8 @@ def sample_int(
 def _positions(n: int, size: Any, replace: Any, prob: Any, hashed: bool | None = None) -> np.ndarray:
     if not isinstance(replace, int | np.bool):
         raise RError(f"invalid 'replace' argument: give True or False, not {replace!r:.60}")
-    if isinstance(size, np.ndarray | list) and np.size(size) == 1:
-        size = np.ravel(size)[0]
+    if isinstance(size, np.ndarray | list) and len(sizes := as_numeric(size, "size")) == 1:
+        size = sizes[0]
     count = whole_count(n if size is None else size, "invalid 'size' argument")
     if count > 0 and n < 1:
         raise RError("invalid first argument: there is nothing to draw from")

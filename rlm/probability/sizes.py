@@ -1,16 +1,22 @@
 """The number of draws that a call asks for."""
 
 import numbers
+from typing import Any
 
 from rlm.errors import RError
 
 MOST_DRAWS = 2**31 - 1
 
 
-def whole_count(value: object, invalid: str) -> int:
+def is_number(value: Any) -> bool:
+    # The plain types come first, since an abstract class is slow to check.
+    return isinstance(value, (int, float, numbers.Real))
+
+
+def whole_count(value: Any, invalid: str) -> int:
     """A count, truncated as R does. `invalid` is R's message for one that is negative or no number."""
-    if not isinstance(value, int | float | numbers.Real) or not 0 <= value < float("inf"):
+    if not is_number(value) or not 0 <= value < float("inf"):
         raise RError(f"{invalid}: the number of draws must be one number, zero or more, not {value!r:.60}")
     if value > MOST_DRAWS:
-        raise RError(f"cannot allocate vector of size {float(value) / 2**27:.1f} Gb: draw at most {MOST_DRAWS} at once")
+        raise RError(f"cannot allocate vector of length {value!r:.30}: draw at most {MOST_DRAWS} at once")
     return int(float(value))

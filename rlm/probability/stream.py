@@ -7,14 +7,15 @@ rejection method can look at many numbers at once and then use up exactly as man
 import contextlib
 import functools
 import itertools
-import numbers
 import operator
 import threading
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
 from rlm.errors import RError, choose, warn
+from rlm.probability.sizes import is_number
 
 Uniform = Callable[[], float]
 
@@ -119,10 +120,10 @@ def _congruential_steps() -> tuple[np.ndarray, np.ndarray]:
     return powers[_WARM_UP + 1 :], np.cumsum(powers, dtype=np.uint32)[_WARM_UP:-1]
 
 
-def _whole_seed(seed: object) -> int:
+def _whole_seed(seed: Any) -> int:
     if isinstance(seed, np.ndarray) and seed.size == 1:
         seed = seed.item()
-    if not isinstance(seed, numbers.Real) or not abs(seed) < 2**31:
+    if not is_number(seed) or not abs(seed) < 2**31:
         raise RError(f"supplied seed is not a valid integer: give a number within ±2147483647, not {seed!r}")
     return int(float(seed))
 
@@ -140,7 +141,7 @@ def set_seed(
     """
     whole = None if seed is None else _whole_seed(seed)
     for name, given, only in (("kind", kind, "Mersenne-Twister"), ("normal_kind", normal_kind, "Inversion")):
-        if given not in (None, "default") and not (given and only.startswith(str(given))):
+        if given is not None and str(given) != "default" and not only.startswith(str(given)):
             raise RError(f"{name}={given!r} is not implemented: the only one is R's default, {only!r}")
     with stream.lock:
         if sample_kind is not None:

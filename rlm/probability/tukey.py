@@ -13,6 +13,7 @@ from scipy import special
 
 from rlm.errors import warn
 from rlm.probability.elementwise import both_tails, elementwise
+from rlm.probability.polynomial import horner
 
 _RANGE_ENDS = 8.0
 _KNOWN_VARIANCE_ABOVE = 25000
@@ -59,8 +60,8 @@ def _cdf(q: float, means: float, df: float, ranges: float) -> float:
 def _first_guess(p: float, means: float, df: float) -> float:
     """From Odeh and Evans's (1974) normal quantile, algorithm AS 70."""
     y = math.sqrt(-2 * math.log(0.5 - 0.5 * p))
-    above = np.polyval([-0.453642210148e-4, -0.204231210125, -0.342242088547, -1, 0.322232421088], y)
-    below = np.polyval([0.38560700634e-2, 0.103537752850, 0.531103462366, 0.588581570495, 0.993484626060e-1], y)
+    above = horner([-0.453642210148e-4, -0.204231210125, -0.342242088547, -1, 0.322232421088], y)
+    below = horner([0.38560700634e-2, 0.103537752850, 0.531103462366, 0.588581570495, 0.993484626060e-1], y)
     t = y + above / below
     few = 1 / df if df < 120 else 0
     t += (t + t**3) * few / 4
@@ -69,7 +70,7 @@ def _first_guess(p: float, means: float, df: float) -> float:
 
 def _quantile(p: float, means: float, df: float, ranges: float) -> float:
     if not 0 < p < 1:
-        return {0: 0, 1: math.inf}.get(p, math.nan)  # type: ignore[call-overload]
+        return 0 if p == 0 else math.inf if p == 1 else math.nan
     before = _first_guess(p, means, df)
     miss_before = np.float64(_cdf(before, means, df, ranges) - p)
     q = max(before - 1, 0) if miss_before > 0 else before + 1

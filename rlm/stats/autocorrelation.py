@@ -55,7 +55,7 @@ class Autocorrelation(Result):
 
 
 def _series(x: Any, several: str) -> np.ndarray:
-    if len(shape := getattr(x, "shape", ())) > 1 and shape[1] > 1:
+    if math.prod(getattr(x, "shape", ())[1:]) > 1:
         raise RError(f"{several}: give one column at a time")
     return as_numeric(x)
 

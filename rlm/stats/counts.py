@@ -36,7 +36,7 @@ def chisq_test(
     if y is not None:
         x = _cross_table(x, y)
     elif not isinstance(x, pd.Series | pd.DataFrame):
-        x = np.asarray(x)
+        x = np.asarray(x) if np.asarray(x, dtype=object).ndim > 1 else as_numeric(x)
     counts = as_numeric(x)
     if not ((counts >= 0) & (counts < math.inf)).all():
         raise RError("all entries of 'x' must be nonnegative and finite: give counts")

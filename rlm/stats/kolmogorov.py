@@ -103,7 +103,7 @@ def _one_sample(given: Groups, cdf: Callable[[np.ndarray], Any], alternative: st
     if not exact or math.isnan(gap):
         p_value = _limit_tail(math.sqrt(n) * gap, alternative)
     else:
-        p_value = 1 - _two_sided_cdf(gap, n) if alternative == "two.sided" else special.smirnov(n, min(max(gap, 0), 1))
+        p_value = 1 - _two_sided_cdf(gap, n) if alternative == "two.sided" else float(special.smirnov(n, max(gap, 0)))
     return _result(given, alternative, exact, gap, p_value)
 
 

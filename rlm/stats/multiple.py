@@ -37,7 +37,7 @@ def p_adjust(p: Any, method: str = "holm", n: float | None = None) -> Any:
     values = as_numeric(p, "p").copy()
     known = np.flatnonzero(~np.isnan(values))
     n = len(known) if n is None else single_number(n, "n")
-    if n < len(known):
+    if not len(known) <= n < np.inf:
         raise RError(f"n >= lp is not TRUE: n must be at least the number of p-values, {len(known)}")
     if n > 1 and method == "bonferroni":
         values = np.minimum(n * values, 1)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from rlm.errors import RError
-from rlm.probability.gamma_draws import horner
+from rlm.probability.polynomial import horner
 from rlm.stats.htest import HTest
 from rlm.stats.samples import name_of, present
 from rlm.stats.tails import defined

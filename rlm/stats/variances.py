@@ -130,7 +130,8 @@ def leveneTest(
     if callable(center):
         centre_of, label = center, getattr(center, "__name__", "center")
     else:
-        centre_of, label = {"median": median, "mean": mean}[choose(center, ("median", "mean"), "center")], f'"{center}"'
+        centre_of = mean if choose(center, ("median", "mean"), "center") == "mean" else median
+        label = f'"{center}"'
     if center_args:
         label += ": " + ", ".join(number_as_text(value) for value in center_args.values())
     samples, _ = split(*_response_and_cells(y, group, Source(data)))
@@ -141,7 +142,7 @@ def leveneTest(
         warn("ANOVA F-tests on an essentially perfect fit are unreliable")
     degrees, f = np.array([len(samples) - 1, int(moments.residual_df)]), moments.f_value
     return anova_table(
-        {"Df": degrees, "F value": [f, np.nan], "Pr(>F)": [pf(f, *degrees.tolist(), lower_tail=False), np.nan]},
+        {"Df": degrees, "F value": [f, np.nan], "Pr(>F)": [pf(f, degrees[0], degrees[1], lower_tail=False), np.nan]},
         ["group", " "],
         [f"Levene's Test for Homogeneity of Variance (center = {label})"],
     )

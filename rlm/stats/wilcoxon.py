@@ -66,6 +66,8 @@ class _Samples:
         return np.sort(np.subtract.outer(self.x, self.y), axis=None)
 
     def extremes(self) -> tuple[float, float]:
+        if not len(self.x):
+            return NAN, NAN
         low, high = (0, 0) if self.y is None else (self.y.min(), self.y.max())
         return self.x.min() - high, self.x.max() - low
 
@@ -94,13 +96,15 @@ def wilcox_test(
     [1] 0.1142857
     """
     alternative, mu, level = checked_alternative(alternative), single_number(mu, "mu"), checked_level(conf_level, False)
+    digits = single_number(digits_rank, "digits.rank")
     given = one_or_two(x, y, Source(data, subset, na_action), paired, "'x' and 'y' must have the same length")
     for words, sample in zip(("(non-missing) 'x'", "'y'"), given.samples, strict=False):
         if not len(sample):
             raise RError(f"not enough {words} observations: the sample is empty")
-    first, second = (*given.samples, None)[:2]
+    first, second = given.samples[0], given.samples[1] if len(given.samples) == 2 else None
     zeroes = second is None and bool((first == mu).any())
-    samples = _Samples(first[first != mu] - mu + mu if second is None else first, second, digits_rank)
+    # A value equal to `mu` has no sign, and is left out. Taking `mu` off and on again rounds the others as R does.
+    samples = _Samples(first[first != mu] - mu + mu if second is None else first, second, digits)
     ranking = samples.ranking(mu)
     wanted = max(len(samples.x), len(given.samples[-1]) * (second is not None)) < 50 if exact is None else bool(exact)
     obstacles = ["ties"] * ranking.tied + ["zeroes"] * zeroes
@@ -122,7 +126,9 @@ def wilcox_test(
         if exact:
             estimate, interval, level = _exact_interval(samples, alternative, level)
         else:
-            estimate, interval, level = _normal_interval(samples, alternative, level, correct, tol_root)
+            estimate, interval, level = _normal_interval(
+                samples, alternative, level, correct, single_number(tol_root, "tol.root")
+            )
         estimates = {"(pseudo)median" if second is None else "difference in location": estimate}
         test = replace(test, estimates=estimates, conf_int=interval, conf_level=level)
     for obstacle in obstacles if wanted else ():
@@ -170,6 +176,7 @@ def _normal_interval(
     alpha = 1 - level
     if samples.y is None:
         # One sample may be too small for the level, which is then lowered until the interval lies within the data.
+        # For "less", R asks this of an interval with half the error rate.
         while alpha < 1 and (z_least < bounds(alpha)[0] or z_most > bounds(alpha / (1 + (alternative == "less")))[1]):
             alpha *= 2
         if alpha >= 1 or 1 - level < alpha * 0.75:

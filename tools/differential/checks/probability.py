@@ -60,7 +60,7 @@ def _functions(scene: Scene) -> Iterator[tuple[str, str]]:
         yield f"d{family}", f"d{family}({x}, {parameters}, log = {logged})"
         yield f"p{family}", f"p{family}({x} * {_between(scene, 0.3, 4)}, {parameters}, {tail}, log.p = {logged})"
     df, ncp, p = round(_between(scene, 3, 200)), _between(scene, 0.1, 6), f"{scene.rng.uniform(0.05, 0.95):.3f}"
-    for family, parameters in {"t": df, "chisq": df, "f": f"3, {df}", "beta": f"2, {df}"}.items():
+    for family, parameters in {"t": f"{df}", "chisq": f"{df}", "f": f"3, {df}", "beta": f"2, {df}"}.items():
         x = f"q{family}({p}, {parameters}, ncp = {ncp})"
         calls = f"d{family}({x}, {parameters}, ncp = {ncp})\np{family}({x} * 1.1, {parameters}, ncp = {ncp}, {tail})"
         yield f"noncentral {family}", f"{x}\n{calls}"
