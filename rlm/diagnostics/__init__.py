@@ -1,5 +1,7 @@
 """Checking a fitted model: influence, tests of its assumptions, and robust errors."""
 
+from rlm.diagnostics.clusters import vcovCL
+from rlm.diagnostics.coefficients import coefci, coeftest
 from rlm.diagnostics.influence import (
     cooks_distance,
     covratio,
@@ -13,8 +15,13 @@ from rlm.diagnostics.influence import (
     rstudent,
 )
 from rlm.diagnostics.measures import influence_measures
+from rlm.diagnostics.newey_west import NeweyWest
+from rlm.diagnostics.sandwich import vcovHC
 
 __all__ = [
+    "NeweyWest",
+    "coefci",
+    "coeftest",
     "cooks_distance",
     "covratio",
     "dfbeta",
@@ -26,4 +33,6 @@ __all__ = [
     "lm_influence",
     "rstandard",
     "rstudent",
+    "vcovCL",
+    "vcovHC",
 ]

@@ -1,12 +1,11 @@
 """The profile likelihood of the Box-Cox power."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from scipy.linalg import solve_banded
 
-from rlm.diagnostics.models import fit_or_formula
+from rlm.diagnostics.models import Env, fit_or_formula
 from rlm.errors import RError, warn
 from rlm.linear.fit import Fit
 from rlm.printing.printable import RList
@@ -26,7 +25,7 @@ def boxcox_profile(
     interp: bool | None = None,
     eps: float = 1 / 50,
     *,
-    env: Mapping[str, Any] | None = None,
+    env: Env = None,
     **lm_arguments: Any,
 ) -> RList:
     """The powers `x` and their log-likelihoods `y`. `plotit` only sets the default of `interp`. R: `MASS::boxcox`.

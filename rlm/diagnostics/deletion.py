@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rlm.diagnostics.models import rows_of
 from rlm.errors import RError
 from rlm.linear.fit import Fit
 from rlm.printing.missing import NAN
@@ -32,10 +33,9 @@ def leverages(fit: Fit) -> Floats:
 def _off_diagonal_squares(fit: Fit, suspects: NDArray[np.intp]) -> Floats:
     """The other entries in a row of the hat matrix have squares that sum to h (1 - h), with no cancellation."""
     weights = np.ones(fit.x.length) if fit.weights is None else fit.weights
-    own = np.hstack([fit.x.fill(slice(i, i + 1), np.empty((fit.x.width, 1))) for i in suspects])
-    directions, sums = fit.solution.inverse.T @ own, np.zeros(len(suspects))
+    directions, sums = rows_of(fit.x, suspects).times(fit.solution.inverse), np.zeros(len(suspects))
     for rows, block in fit.x.blocks():
-        entries = directions.T @ (fit.solution.inverse.T @ block)
+        entries = directions @ (fit.solution.inverse.T @ block)
         here = np.flatnonzero((suspects >= rows.start) & (suspects < rows.stop))
         entries[here, suspects[here] - rows.start] = 0
         sums += np.square(entries, out=entries) @ weights[rows]
@@ -82,7 +82,8 @@ class Deletions:
 
     @cached_property
     def _shown(self) -> NDArray[np.bool_] | None:
-        return None if self.fit.nobs == len(self.fit.frame) else self.fit.frame.labelled(self.fit.weights)[0] != 0  # type: ignore[arg-type]
+        weights = self.fit.weights
+        return None if weights is None or weights.all() else self.fit.frame.labelled(weights)[0] != 0
 
     @property
     def has_gaps(self) -> bool:

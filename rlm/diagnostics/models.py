@@ -1,22 +1,48 @@
-"""The model that a diagnostic is given: one that is already fitted, or a formula with its data."""
+"""The model that a diagnostic is given, and the further variables that must be lined up with its rows."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
 
 from rlm.design.formula import Formula, as_formula
+from rlm.design.frame import ModelFrame, build_frame
+from rlm.design.schema import Design
 from rlm.errors import RError
+from rlm.language.callsite import argument_text
+from rlm.language.deparse import deparse_lines
+from rlm.language.indexing import Positions
 from rlm.language.scope import Scope
 from rlm.linear.call import ModelCall
 from rlm.linear.fit import Fit, as_fit
-from rlm.linear.fitting import fit_model
+from rlm.linear.fitting import fit_model, with_data_found
+from rlm.solver.least_squares import solve
+from rlm.solver.strands import LazyMatrix
+from rlm.vectors.coerce import as_vector
+from rlm.vectors.tables import RowLabels
+from rlm.vectors.values import Floats, as_floats
+
+Env: TypeAlias = Mapping[str, Any] | None
 
 
-def fit_or_formula(model: Any, function: str, env: Mapping[str, Any] | None = None, **arguments: Any) -> Fit:
+def is_formula(x: Any) -> bool:
+    return isinstance(x, str | Formula)
+
+
+def fit_or_formula(model: Any, function: str, env: Env = None, **arguments: Any) -> Fit:
     """A fit of one response. `arguments` are those of `lm`, for a formula."""
-    if isinstance(model, str | Formula):
+    if is_formula(model):
         given = {name: value for name, value in arguments.items() if value is not None}
         model = fit_model(Fit, ModelCall("lm", as_formula(model), given, {}), Scope.of_caller(env))
     return as_fit(model, function)
+
+
+def data_name(model: Any) -> str:
+    """The `data:` line of a test whose first argument is `formula`."""
+    text = argument_text(0, "formula", "model", model)
+    return " ".join(deparse_lines(as_formula(model).expr)) if is_formula(model) and not text.isidentifier() else text
 
 
 def with_coefficients(fit: Fit) -> Fit:
@@ -28,3 +54,69 @@ def with_coefficients(fit: Fit) -> Fit:
 def kept_names(fit: Fit) -> list[str]:
     """The names of the coefficients that are not aliased."""
     return [fit.names[j] for j in fit.solution.kept]
+
+
+def plain_fit(fit: Fit, weights: Floats | None = None) -> Fit:
+    """The fit as lmtest sees it: without the offset, and without weights unless they are passed on."""
+    if fit.offset is None and fit.weights is weights:
+        return fit
+    return replace(fit, weights=weights, offset=None, solution=solve(fit.x, [fit.response], weights))
+
+
+def rows_of(x: LazyMatrix, rows: Positions | slice) -> LazyMatrix:
+    strands = [
+        strand._replace(
+            values=tuple(values[rows] for values in strand.values),
+            codes=None if strand.codes is None else strand.codes[rows],
+        )
+        for strand in x.strands
+    ]
+    return LazyMatrix(len(range(x.length)[rows] if isinstance(rows, slice) else rows), x.width, strands)
+
+
+def frame_in_own_data(fit: Fit, formula: Any, env: Env, na_action: str) -> ModelFrame:
+    """A formula's variables in the data that the model was fitted to, with all of that data's rows."""
+    scope = Scope.recalled(fit.call.memory, env)
+    data = with_data_found(fit.call, scope).given.get("data")
+    return build_frame(formula, data, na_action=na_action, env=scope, drop_unused_levels=False)
+
+
+def places_in(rows: RowLabels, fit: Fit) -> Positions:
+    """Where each row of the model is among `rows`, or -1. Without the same labels, equally many go by position."""
+    own, other = _printed(fit.frame.rows), _printed(rows)
+    if own.equals(other):
+        return np.arange(len(own))
+    places = other.get_indexer(own) if other.is_unique else np.full(len(own), -1)
+    return np.arange(len(own)) if len(own) == len(other) and places.min() < 0 else places
+
+
+def _printed(rows: RowLabels) -> pd.Index:
+    return rows.index + rows.shift if rows.shift else rows.index
+
+
+def regressors(fit: Fit, formula: Any, data: Any, env: Env, argument: str) -> LazyMatrix:
+    """The model matrix of another formula, for the rows of the model."""
+    frame = build_frame(formula, data, na_action="na.omit", env=env, drop_unused_levels=False)
+    places = places_in(frame.rows, fit)
+    if lacking := np.count_nonzero(places < 0):
+        raise RError(f"incompatible dimensions: '{argument}' has no value for {lacking} of the model's rows")
+    return rows_of(Design.of(frame, None).matrix(frame), places)
+
+
+def score_residuals(fit: Fit) -> Floats:
+    """What multiplies each row of X in the scores."""
+    return fit.raw_residuals if fit.weights is None else fit.raw_residuals * fit.weights
+
+
+def in_order(fit: Fit, order_by: Any, data: Any, env: Env) -> tuple[LazyMatrix, Floats]:
+    """The model matrix and `score_residuals`, sorted by `order_by`."""
+    residuals = score_residuals(fit)
+    if order_by is None:
+        return fit.x, residuals
+    if is_formula(order_by):
+        columns = regressors(fit, order_by, data, env, "order.by")
+        key = columns.times((np.arange(columns.width) == columns.width - 1).astype(float))
+    elif len(key := as_floats(as_vector(order_by, "order.by"))) != len(residuals):
+        raise RError(f"subscript out of bounds: 'order.by' has {len(key)} values for the {len(residuals)} rows")
+    order = np.argsort(key, kind="stable")
+    return rows_of(fit.x, order), residuals[order]

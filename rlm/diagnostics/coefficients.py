@@ -1,0 +1,128 @@
+"""Tests and intervals for the coefficients under any estimate of their covariance."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from rlm.errors import RError, warn
+from rlm.linear import inference
+from rlm.linear.fit import as_fit
+from rlm.linear.term_effects import chosen_positions
+from rlm.printing.coefmat import coefmat_text
+from rlm.printing.containers import Matrix, matrix
+from rlm.printing.labels import column_labels, row_labels
+from rlm.printing.missing import NAN
+from rlm.printing.numbers import format_percents
+from rlm.probability.ratios import pt
+from rlm.stats.htest import HTest
+from rlm.vectors.coerce import as_number, as_numeric
+from rlm.vectors.values import Floats
+
+
+class CoefficientTests(Matrix):
+    """The table of `coeftest`, with its degrees of freedom in `df`. Whatever is made of it is a plain matrix."""
+
+    _metadata = ["_look", "df"]  # noqa: RUF012
+    df: float
+
+    @property
+    def _constructor(self) -> Any:
+        return Matrix
+
+    def _text(self, digits: int | None = None, **print_args: Any) -> str:
+        if self.shape[1] != 4:
+            return super()._text(digits, **print_args)
+        try:
+            table = coefmat_text(self.to_numpy(), row_labels(self) or None, column_labels(self), digits, **print_args)
+        except TypeError:
+            raise RError(f"unused argument among {', '.join(print_args)}: give those of printCoefmat") from None
+        return f"\n{'t' if self.df < np.inf else 'z'} test of coefficients:\n\n{table}\n"
+
+
+class _Estimates(NamedTuple):
+    names: list[str]
+    values: Floats
+    errors: Floats
+    df: float
+
+
+def chosen_covariance(model: Any, vcov: Any, names: list[str], **arguments: Any) -> tuple[list[int], Floats]:
+    """From a matrix, or a function of the model: which of these coefficients it covers, and their covariance."""
+    if arguments and not callable(vcov):
+        raise RError(f"unused argument ({', '.join(arguments)}): further arguments are for a function given as vcov")
+    given = vcov(model, **arguments) if callable(vcov) else vcov
+    values, size = as_numeric(given, "vcov"), len(given) if np.ndim(given) == 2 else -1
+    if np.shape(given) != (size, size):
+        raise RError("invalid 'vcov' argument: give a square matrix, or a function such as vcovHC")
+    values = values.reshape(size, size, order="F")
+    labels = row_labels(given) if isinstance(given, pd.DataFrame) and given.index.dtype.kind == "O" else None
+    if labels is None or labels == names:
+        if size != len(names):
+            raise RError(f"non-conformable arguments: 'vcov' has {size} rows for {len(names)} coefficients")
+        return list(range(size)), values
+    places = {label: i for i, label in enumerate(labels)}
+    covered = [j for j, name in enumerate(names) if name in places]
+    if not covered:
+        raise RError("invalid 'vcov' argument: its row names are not those of the model's coefficients")
+    rows = [places[names[j]] for j in covered]
+    return covered, values[np.ix_(rows, rows)]
+
+
+def _estimates(x: Any, function: str, vcov: Any, df: Any, arguments: dict[str, Any]) -> _Estimates:
+    vcov = arguments.pop("vcov_", vcov)
+    if isinstance(x, HTest) and "vcov" in x.extras:
+        own, values, own_df = x["vcov"], x["coefficients"].to_numpy(), x.parameters.get("df2", 0)
+    else:
+        fit = as_fit(x, function, several_responses=True)
+        own, values, own_df = inference.vcov(fit), fit.per_coefficient(fit.beta).to_numpy(), fit.df_residual
+    names = list(own.index)
+    covered, covariance = chosen_covariance(x, own if vcov is None else vcov, names, **arguments)
+    variances = covariance.diagonal()
+    if (variances < 0).any():
+        warn("NaNs produced")
+    errors = np.where(variances < 0, NAN, np.sqrt(variances))
+    freedom = own_df if df is None else as_number(df, "df")
+    return _Estimates(
+        [names[j] for j in covered], values.ravel("F")[covered], errors, freedom if freedom > 0 else np.inf
+    )
+
+
+@np.errstate(all="ignore")
+def coeftest(x: Any, vcov: Any = None, df: float | None = None, **arguments: Any) -> CoefficientTests:
+    """Test each coefficient, with the standard errors that `vcov` gives. R: `lmtest::coeftest`.
+
+    `vcov` is a matrix, or a function that gets the model and any further arguments. `df=np.inf` gives z tests.
+
+    >>> coeftest(lm("dist ~ speed", data("cars")), vcovHC, type="HC1")["Std. Error"]
+    (Intercept)       speed
+       5.656150    0.406902
+    """
+    names, values, errors, freedom = _estimates(x, "coeftest", vcov, df, arguments)
+    letter, ratios = "t" if freedom < np.inf else "z", values / errors
+    ratios[(values == 0) & (errors == 0)] = NAN
+    pvalues = np.where(np.isnan(ratios), ratios, 2 * pt(-np.abs(ratios), freedom))
+    columns = ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
+    plain = matrix(np.column_stack([values, errors, ratios, pvalues]), names, columns)
+    table = CoefficientTests(plain).with_look(plain._look)
+    table.df = freedom
+    return table
+
+
+@np.errstate(all="ignore")
+def coefci(
+    x: Any, parm: Any = None, level: float = 0.95, vcov: Any = None, df: float | None = None, **arguments: Any
+) -> Matrix:
+    """Confidence intervals for the coefficients, with `vcov` and `df` as in `coeftest`. R: `lmtest::coefci`.
+
+    >>> coefci(lm("dist ~ speed", data("cars")), "speed", vcov=vcovHC)
+             2.5 %  97.5 %
+    speed 3.072788 4.79203
+    """
+    names, values, errors, freedom = _estimates(x, "coefci", vcov, df, arguments)
+    ends = values[:, None] + np.outer(inference.t_multiplier(level, freedom) * errors, [-1, 1])
+    chosen = list(range(len(names))) if parm is None else chosen_positions(parm, names, "parm")
+    if isinstance(next(iter(np.ravel(parm)), None), str):
+        chosen = sorted(set(chosen))
+    tail = (1 - as_number(level, "level")) / 2
+    return matrix(ends[chosen], [names[j] for j in chosen], format_percents([tail, 1 - tail], 3))

@@ -1,0 +1,110 @@
+"""Covariances of the coefficients that hold under unequal variances, and what all sandwich estimators share.
+
+Each is the sum of the squares and products of some scores, between two copies of the inverse of X'WX. The sum is taken
+in the coordinates in which the columns of X are orthonormal, where collinearity costs it no digits.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rlm.diagnostics.deletion import leverages
+from rlm.diagnostics.models import kept_names, score_residuals
+from rlm.errors import RError, choose, warn
+from rlm.linear.fit import Fit, as_fit
+from rlm.printing.containers import Matrix, matrix
+from rlm.printing.missing import NAN, mark_nan
+from rlm.printing.numbers import EPSILON
+from rlm.solver.least_squares import factorize
+from rlm.vectors.coerce import as_flag, as_numeric
+from rlm.vectors.values import Floats
+
+_TYPES = ("HC3", "const", "HC", "HC0", "HC1", "HC2", "HC4", "HC4m", "HC5")
+_ROWS_NAMED = 10
+
+
+def sandwich_fit(model: Any, function: str) -> Fit:
+    fit = as_fit(model, function)
+    if fit.nobs < len(fit.frame):
+        raise RError(
+            f"{function} needs positive weights: R counts rows of zero weight as observations, and gives errors that "
+            'are too small. Leave those rows out of the model, as with subset="w > 0"'
+        )
+    return fit
+
+
+def weighted_products(fit: Fit, omega: Floats) -> Floats:
+    """X' diag(omega) X, in orthonormal coordinates."""
+    if not (fit.rank and np.isfinite(omega.sum())):
+        return np.full((fit.rank, fit.rank), NAN)
+    root = factorize(fit.x, omega) @ fit.solution.inverse
+    return root.T @ root
+
+
+def in_coefficients(fit: Fit, products: Floats, sandwich: Any) -> Floats:
+    """The covariance; or without `sandwich`, the mean of the scores' products as they are for X itself."""
+    if not as_flag(sandwich, "sandwich"):
+        return fit.solution.triangle.T @ products @ fit.solution.triangle / fit.nobs
+    inverse = fit.solution.inverse[fit.solution.kept]
+    return inverse @ products @ inverse.T
+
+
+def covariance_matrix(fit: Fit, values: Floats, attributes: dict[str, Any] | None = None) -> Matrix:
+    names = kept_names(fit)
+    return matrix(mark_nan((values + values.T) / 2), names, names, attributes=attributes)
+
+
+@np.errstate(all="ignore")
+def vcovHC(x: Any, type: str = "HC3", omega: Any = None, sandwich: bool = True) -> Matrix:
+    """The covariance of the coefficients under unequal variances, less the aliased ones. R: `sandwich::vcovHC`.
+
+    `type` is one of HC0 to HC5, HC4m and const. `omega` replaces it: a variance for each row, or a function of the
+    residuals, the leverages and the residual degrees of freedom that gives them.
+
+    >>> vcovHC(lm("dist ~ speed", data("cars")))
+                (Intercept)      speed
+    (Intercept)   35.186291 -2.3898767
+    speed         -2.389877  0.1827881
+    """
+    fit, kind = sandwich_fit(x, "vcovHC"), choose(type, _TYPES, "type")
+    variances = _variances(fit, "HC0" if kind == "HC" else kind) if omega is None else _given_variances(fit, omega)
+    return covariance_matrix(fit, in_coefficients(fit, weighted_products(fit, variances), sandwich))
+
+
+def _variances(fit: Fit, kind: str) -> Floats:
+    squares, n, k = np.square(score_residuals(fit)), fit.nobs, max(fit.rank, 1)
+    if kind == "const":
+        return np.full(n, squares.sum() / fit.df_residual)
+    hat = leverages(fit)
+    if (exact := hat > 1 - np.sqrt(EPSILON)).any():
+        _warn_of_leverage(fit, kind, exact)
+    if kind in ("HC0", "HC1"):
+        return squares if kind == "HC0" else squares * n / fit.df_residual
+    powers = {
+        "HC2": lambda: 1,
+        "HC3": lambda: 2,
+        "HC4": lambda: np.minimum(4, n * hat / k),
+        "HC4m": lambda: np.minimum(1, n * hat / k) + np.minimum(1.5, n * hat / k),
+        "HC5": lambda: np.minimum(n * hat / k, max(4, 0.7 * n * hat.max() / k)) / 2,
+    }
+    return np.divide(squares, (1 - hat) ** powers[kind](), out=squares)
+
+
+def _warn_of_leverage(fit: Fit, kind: str, exact: np.ndarray) -> None:
+    names = fit.frame.rows[exact].names()
+    problem = (
+        "become (close to) singular if hat values are (close to) 1"
+        if kind in ("HC0", "HC1")
+        else "are numerically unstable for hat values close to 1 (and undefined if exactly 1)"
+    )
+    listed = ", ".join(names[:_ROWS_NAMED] + ["..."] * (len(names) > _ROWS_NAMED))
+    warn(f"{kind} covariances {problem} as for observation(s) {listed}")
+
+
+def _given_variances(fit: Fit, omega: Any) -> Floats:
+    if callable(omega):
+        omega = omega(score_residuals(fit).copy(), leverages(fit).copy(), fit.df_residual)
+    variances = as_numeric(omega, "omega")
+    if len(variances) not in (1, fit.nobs) or (variances < 0).any():
+        raise RError(f"invalid 'omega' argument: give a variance, not negative, for each of the {fit.nobs} rows")
+    return np.resize(variances, fit.nobs)
