@@ -1,7 +1,10 @@
 """Checking a fitted model: influence, tests of its assumptions, and robust errors."""
 
+from rlm.diagnostics.aliasing import alias
 from rlm.diagnostics.clusters import vcovCL
 from rlm.diagnostics.coefficients import coefci, coeftest
+from rlm.diagnostics.durbin_watson import dwtest
+from rlm.diagnostics.inflation import vif
 from rlm.diagnostics.influence import (
     cooks_distance,
     covratio,
@@ -15,11 +18,18 @@ from rlm.diagnostics.influence import (
     rstudent,
 )
 from rlm.diagnostics.measures import influence_measures
+from rlm.diagnostics.nested import lrtest, waldtest
 from rlm.diagnostics.newey_west import NeweyWest
+from rlm.diagnostics.outliers import outlierTest
 from rlm.diagnostics.sandwich import vcovHC
+from rlm.diagnostics.specification import bgtest, resettest
+from rlm.diagnostics.variance import bptest, ncvTest
 
 __all__ = [
     "NeweyWest",
+    "alias",
+    "bgtest",
+    "bptest",
     "coefci",
     "coeftest",
     "cooks_distance",
@@ -27,12 +37,19 @@ __all__ = [
     "dfbeta",
     "dfbetas",
     "dffits",
+    "dwtest",
     "hatvalues",
     "influence",
     "influence_measures",
     "lm_influence",
+    "lrtest",
+    "ncvTest",
+    "outlierTest",
+    "resettest",
     "rstandard",
     "rstudent",
     "vcovCL",
     "vcovHC",
+    "vif",
+    "waldtest",
 ]

@@ -1,0 +1,19 @@
+"""The last steps of a test, where R's NaN and its warning stand for what is undefined."""
+
+import numpy as np
+
+from rlm.printing.missing import NAN
+from rlm.probability.ratios import pchisq, pf
+
+
+def ratio(top: float, bottom: float) -> float:
+    quotient = float(np.divide(top, bottom))
+    return quotient if quotient == quotient else NAN
+
+
+def upper_chisq(statistic: float, df: float) -> float:
+    return float(pchisq(statistic, df, lower_tail=False))
+
+
+def upper_f(statistic: float, df1: float, df2: float) -> float:
+    return float(pf(statistic, df1, df2, lower_tail=False))
