@@ -6,7 +6,7 @@ squares can be had from it without another pass over the rows.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,19 +15,22 @@ from scipy.linalg import blas, lapack
 
 from rlm.solver.gram import gram_factor
 from rlm.solver.householder import qr_factor, triangularize
+from rlm.solver.refinement import correction, needs_refinement
 from rlm.solver.strands import Floats, LazyMatrix
 
 DEFAULT_TOL = 1e-7
 # Below this much work (rows times columns squared), or with few rows for each column, QR is as quick.
 GRAM_FROM = 1_000_000
 _LEAST_ROWS_PER_COLUMN = 3
+_TINY = 5e-324
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
     """`factor` is R of [X y] in the columns' own order. `reduced` is its top once aliased ones are set aside.
 
-    Whatever belongs to the responses has a column for each.
+    `least_share` is the least that any kept column has left of its norm. Whatever belongs to the responses has a
+    column for each.
     """
 
     factor: Floats
@@ -36,6 +39,8 @@ class Solution:
     kept: NDArray[np.intp]
     reduced: Floats
     rss: Floats
+    least_share: float
+    correction: Floats | None = None
 
     @property
     def rank(self) -> int:
@@ -54,7 +59,8 @@ class Solution:
     @cached_property
     def coefficients(self) -> Floats:
         """Zero for aliased columns."""
-        return self._on_all_columns(self.effects)
+        coefficients = self._on_all_columns(self.effects)
+        return coefficients if self.correction is None else coefficients + self.correction
 
     @cached_property
     def inverse(self) -> Floats:
@@ -99,18 +105,28 @@ def factorize(matrix: LazyMatrix, weights: Floats | None, tol: float = DEFAULT_T
 
 def solve(x: LazyMatrix, responses: Sequence[Floats], weights: Floats | None, tol: float = DEFAULT_TOL) -> Solution:
     """Regress each response on `x`. Data that is not finite gives a factor that is not."""
-    return solve_factor(factorize(x.with_columns(responses), weights, tol), x.width, tol)
+    matrix = x.with_columns(responses)
+    solution = solve_factor(factorize(matrix, weights, tol), x.width, tol)
+    if not needs_refinement(matrix, solution.least_share):
+        return solution
+    return replace(solution, correction=correction(matrix, weights, solution.coefficients, solution.inverse))
 
 
 def solve_factor(factor: Floats, width: int, tol: float = DEFAULT_TOL) -> Solution:
     """The fit of the last columns of a triangular factor on its first `width`."""
-    norms = np.hypot.reduce(factor[:, :width], axis=0, initial=0.0)
-    if len(factor) >= width and (np.abs(factor.diagonal()[:width]) > tol * norms).all():
+    norms = np.hypot.reduce(factor[:, :width], axis=0, initial=_TINY)
+    least_share = _least_share(factor.diagonal()[:width], norms) if len(factor) >= width else 0.0
+    if least_share > tol:
         kept, work = np.arange(width), factor
     else:
-        kept, work = _set_aliased_aside(factor, (tol * np.where(norms == 0, 1, norms)).tolist())
-    rss = np.square(work[len(kept) :, width:]).sum(axis=0)
-    return Solution(factor, width, tol, kept, work[: len(kept)], rss)
+        kept, work = _set_aliased_aside(factor, (tol * norms).tolist())
+        least_share = _least_share(work[np.arange(len(kept)), kept], norms[kept])
+    left_over = work[len(kept) :, width:]
+    return Solution(factor, width, tol, kept, work[: len(kept)], np.add.reduce(left_over * left_over), least_share)
+
+
+def _least_share(diagonal: Floats, norms: Floats) -> float:
+    return float(np.minimum.reduce(np.abs(diagonal) / norms, initial=1.0))
 
 
 def _set_aliased_aside(factor: Floats, thresholds: list[float]) -> tuple[NDArray[np.intp], Floats]:
