@@ -1,5 +1,7 @@
 """Comparing groups and testing hypotheses about a model's coefficients."""
 
+from rlm.comparisons.hypothesis import linearHypothesis
+from rlm.comparisons.marginal import Anova
 from rlm.comparisons.tukey import TukeyHSD
 
-__all__ = ["TukeyHSD"]
+__all__ = ["Anova", "TukeyHSD", "linearHypothesis"]

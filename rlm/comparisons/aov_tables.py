@@ -79,7 +79,7 @@ def _missing_rows_text(fit: Fit) -> str:
 def summarize_aov(fit: Fit, intercept: bool = False) -> AovSummary | ListOf:
     if fit.has_several_responses:
         names = [name or str(j + 1) for j, name in enumerate(fit.response_names or [""] * fit.response.shape[1])]
-        tables = (_summary_table(part, intercept) for part in _each_response(fit))
+        tables = (_summary_table(part, intercept)[1] for part in _each_response(fit))
         return _Summaries({f" Response {name}": table for name, table in zip(names, tables, strict=True)}, fit)
     table = _summary_table(fit, intercept)
     table._footnote = _missing_rows_text(fit)
@@ -87,7 +87,7 @@ def summarize_aov(fit: Fit, intercept: bool = False) -> AovSummary | ListOf:
 
 
 class _Summaries(ListOf):
-    def __init__(self, tables: dict[str, AovSummary], fit: Fit) -> None:
+    def __init__(self, tables: dict[str, AnovaTable], fit: Fit) -> None:
         super().__init__(tables)
         self._footnote = _missing_rows_text(fit)
 

@@ -41,7 +41,7 @@ class TukeyIntervals(RList):
         shown = {name: table.assign(**{"p adj": round_(table["p adj"], digits)}) for name, table in self.items()}
         return (
             "  Tukey multiple comparisons of means\n"
-            f"    {format_number(100 * self.conf_level, 2)}% family-wise confidence level\n"
+            f"    {format_number(100 * self.conf_level)}% family-wise confidence level\n"
             + "    factor levels have been ordered\n" * self.ordered
             + f"\nFit: {self._call_text}\n\n"
             + RList(shown)._text(digits, **print_args)

@@ -15,6 +15,7 @@ from rlm.linear.anovas import anova
 from rlm.linear.inference import confint, vcov
 from rlm.linear.likelihood import AIC, BIC, logLik
 from rlm.linear.prediction import predict
+from rlm.linear.simulation import simulate
 
 coefficients, resid, fitted_values = coef, residuals, fitted
 
@@ -35,6 +36,7 @@ __all__ = [
     "resid",
     "residuals",
     "sigma",
+    "simulate",
     "vcov",
     "weighted_residuals",
     "weights",

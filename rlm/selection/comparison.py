@@ -50,11 +50,8 @@ class Neighbours(NamedTuple):
     rows: int
     df_residual: int
 
-    def criteria(self, criterion: Criterion, rows: int | None = None) -> Floats:
-        return criterion.of(self.rss, self.rank + self.sign * self.df, rows or self.rows)
-
-    def columns(self, criteria: Floats, name: str) -> dict[str, Floats]:
-        return {"Df": _below(self.df), "Sum of Sq": _below(self.sums), "RSS": self.rss, name: criteria}
+    def criteria(self, criterion: Criterion) -> Floats:
+        return criterion.of(self.rss, self.rank + self.sign * self.df, self.rows)
 
     def f_test(self) -> tuple[Floats, Floats]:
         """Against the residuals of the larger model of each pair."""
@@ -62,20 +59,22 @@ class Neighbours(NamedTuple):
         f = np.where(self.df > 0, mark_nan(self.sums / self.df / (rss / df)), np.nan)
         return f, np.where(np.isnan(f), f, special.fdtrc(self.df, df, f))
 
-    def deviances(self, scale: float, rows: int | None = None) -> Floats:
-        """The statistics of the likelihood ratio tests."""
-        return self.sums / scale if scale > 0 else self.sign * (rows or self.rows) * np.log(self.rss[0] / self.rss)
-
-    def chi_squared_test(self, deviances: Floats) -> Floats:
+    def chi_squared_test(self, scale: float, always_scaled: bool) -> Floats:
+        """By the ratio of the likelihoods."""
+        scaled = always_scaled or scale > 0
+        deviances = self.sums / scale if scaled else self.sign * self.rows * np.log(self.rss[0] / self.rss)
         return np.where(self.df > 0, mark_nan(special.chdtrc(self.df, np.maximum(deviances, 0))), np.nan)
 
-    def table(self, criterion: Criterion, test: str) -> dict[str, Floats]:
+    def table(self, criterion: Criterion, test: str, in_mass_style: bool = False) -> dict[str, Floats]:
         """The columns of `drop1` and `add1`."""
-        columns = self.columns(self.criteria(criterion), criterion.name)
+        columns = {"Df": _below(self.df), "Sum of Sq": _below(self.sums), "RSS": self.rss}
+        columns[criterion.name] = self.criteria(criterion)
+        f, p_of_f, p_of_chi = ("F Value", "Pr(F)", "Pr(Chi)") if in_mass_style else ("F value", "Pr(>F)", "Pr(>Chi)")
         if test == "F":
-            columns["F value"], columns["Pr(>F)"] = self.f_test()
+            columns[f], columns[p_of_f] = self.f_test()
         elif test == "Chisq":
-            columns["Pr(>Chi)"] = self.chi_squared_test(self.deviances(criterion.scale))
+            # MASS divides a deletion's sum of squares by the scale even when that is zero.
+            columns[p_of_chi] = self.chi_squared_test(criterion.scale, in_mass_style and self.sign < 0)
         return columns
 
 
@@ -125,8 +124,10 @@ def larger_models(model: Submodel, solution: Solution, entering: Sequence[Candid
     if rows < before:
         warn(f"using the {rows}/{before} rows from a combined fit")
     blocks = dict(zip(combined.keys, combined.blocks, strict=True))
-    present = {key: blocks.pop(key) for key in model.keys}
-    base = combined._replace(blocks=list(present.values())).columns
+    # R finds the model's terms by label, and so loses an interaction whose variables have changed places.
+    labels = set(model.terms.term_labels)
+    own = [key for key, label in zip(combined.keys, combined.terms.term_labels, strict=True) if label in labels]
+    base = combined._replace(blocks=[blocks.pop(key) for key in own]).columns
     start, (df, sums, rss) = additions(combined.within.solution, base, [blocks.get(term.key, []) for term in entering])
     df = _after(0, df)
     rss = np.where(start.rank + df < combined.within.nobs, _after(start.rss[0], rss), 0.0)

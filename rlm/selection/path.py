@@ -35,23 +35,23 @@ class PathTable(Frame):
         return heading + frame_text(frame(cells, self.index), Style.checked(digits, **print_args))
 
 
-def path_table(stops: Sequence[Stop], criterion_name: str, in_mass_style: bool) -> Frame:
+def path_table(stops: Sequence[Stop], final: Formula, criterion_name: str, in_mass_style: bool) -> Frame:
     changes, formulas, *numbers = zip(*stops, strict=True)
     df, rss, criteria = map(np.array, numbers)
     gained = np.append(np.nan, np.diff(df))
     columns = {
         "Step": list(changes),
         "Df": np.abs(gained) if in_mass_style else gained,
-        "Deviance": np.append(np.nan, np.abs(np.diff(rss))),
+        "Deviance": np.append(np.nan, np.abs(np.diff(rss)) * (gained[1:] != 0)),
         "Resid. Df": df.astype(float),
         "Resid. Dev": rss,
-        criterion_name: criteria,
+        criterion_name if gained[1:].any() else "AIC": criteria,
     }
     table = frame(columns, None)
     if not in_mass_style:
         return table
     title = "Stepwise Model Path \nAnalysis of Deviance Table"
-    heading = (title, "\nInitial Model:", str(formulas[0]), "\nFinal Model:", str(formulas[-1]), "\n")
+    heading = (title, "\nInitial Model:", str(formulas[0]), "\nFinal Model:", str(final), "\n")
     return PathTable(table).with_look(Look(table._look.rows, heading=heading))
 
 

@@ -10,7 +10,7 @@ from rlm.errors import RError, did_you_mean, list_some
 from rlm.linear.fit import as_fit
 from rlm.printing.containers import AnovaTable, anova_table
 from rlm.printing.numbers import format_number
-from rlm.selection.comparison import Criterion, Neighbours, larger_models, smaller_models, chosen_test
+from rlm.selection.comparison import Criterion, Neighbours, chosen_test, larger_models, smaller_models
 from rlm.selection.pool import Source
 from rlm.selection.scope import Candidate, addable, candidates_of, droppable, is_formula, scope_terms
 from rlm.vectors.coerce import as_flag, as_strings

@@ -14,7 +14,7 @@ from rlm.linear.fitting import fit_frame
 from rlm.printing.coefmat import anova_text
 from rlm.printing.numbers import format_number
 from rlm.printing.rounding import round_
-from rlm.selection.comparison import Criterion, Neighbours, larger_models, residual_sum, smaller_models, chosen_test
+from rlm.selection.comparison import Criterion, Neighbours, chosen_test, larger_models, residual_sum, smaller_models
 from rlm.selection.path import Stop, path_table, with_fields
 from rlm.selection.pool import Source, Submodel, frame_of
 from rlm.selection.scope import Candidate, addable, candidates_of, droppable, scope_terms, with_terms, without_term
@@ -106,6 +106,10 @@ class _Search:
         shown = as_flag(trace, "trace")
         return cls(function, fit, source, lower, upper, backward, forward, criterion, chosen_test(test), shown)
 
+    @property
+    def in_mass_style(self) -> bool:
+        return self.function == "stepAIC"
+
     def run(self, steps: Any, keep: Callable[[Any, float], Any] | None) -> Any:
         remaining, kept, stops = as_number(steps, "steps"), [], []
         if keep is not None and not callable(keep):
@@ -124,7 +128,7 @@ class _Search:
             self._announce("\nStep", state.stop)
             if state.stop.criterion >= stops[-1].criterion + _NO_WORSE_WITHIN:
                 break
-        fields = {"anova": partial(path_table, stops, self.criterion.name, self.function == "stepAIC")}
+        fields = {"anova": partial(path_table, stops, state.stop.formula, self.criterion.name, self.in_mass_style)}
         return with_fields(self._fit(state.model), fields | ({"keep": kept.copy} if keep else {}))
 
     @np.errstate(all="ignore")
@@ -164,17 +168,19 @@ class _Search:
                 idle = leaving[np.flatnonzero(groups[0].df[1:] == 0)[-1]]
                 return without_term(terms, idle), f"- {terms.term_labels[idle]}"
         if entering:
-            groups.append(larger_models(model, solution, entering, self.source))
+            larger = larger_models(model, solution, entering, self.source)
+            # MASS counts the model's own rows and rank, even where the entering terms change them.
+            own = {"rows": len(model.within.frame), "rank": solution.rank}
+            groups.append(larger._replace(**own) if self.in_mass_style else larger)
         if not groups:
             return None
-        rows = len(model.within.frame)
-        criteria = _stacked([group.criteria(self.criterion, self._rows(rows)) for group in groups])
+        criteria = _stacked([group.criteria(self.criterion) for group in groups])
         useful = np.flatnonzero(_stacked([group.df for group in groups]))
         order = np.concatenate(([0], useful))
         order = order[criteria[order].argsort(kind="stable")]
         if self.trace:
             changes = [*(f"- {terms.term_labels[i]}" for i in leaving), *(f"+ {term.label}" for term in entering)]
-            self._show(groups, ["<none>", *changes], order, rows)
+            self._show(groups, ["<none>", *changes], order)
         if (best := order[0] - 1) < 0:
             return None
         if best < len(leaving):
@@ -183,27 +189,10 @@ class _Search:
         term = entering[best - len(leaving)]
         return with_terms(terms, [term]), f"+ {term.label}"
 
-    def _rows(self, of_model: int) -> int | None:
-        """stepAIC counts the model's rows even where the entering terms leave fewer."""
-        return of_model if self.function == "stepAIC" else None
-
-    def _show(self, groups: list[Neighbours], labels: list[str], order: np.ndarray, rows: int) -> None:
-        tables = [
-            group.table(self.criterion, self.test) if self.function == "step" else self._mass_table(group, rows)
-            for group in groups
-        ]
+    def _show(self, groups: list[Neighbours], labels: list[str], order: np.ndarray) -> None:
+        tables = [group.table(self.criterion, self.test, self.in_mass_style) for group in groups]
         values = np.column_stack([_stacked([table[name] for table in tables]) for name in tables[0]])
         print(anova_text(values[order], [labels[i] for i in order], list(tables[0])), end="")
-
-    def _mass_table(self, group: Neighbours, rows: int) -> dict[str, Floats]:
-        columns = group.columns(group.criteria(self.criterion, rows), self.criterion.name)
-        if self.test == "F":
-            columns["F Value"], columns["Pr(F)"] = group.f_test()
-        elif self.test == "Chisq":
-            # MASS takes a deletion's sum of squares as its statistic, unscaled.
-            statistics = group.sums if group.sign < 0 else group.deviances(self.criterion.scale, rows)
-            columns["Pr(Chi)"] = group.chi_squared_test(statistics)
-        return columns
 
 
 def _stacked(columns: list[Floats]) -> Floats:

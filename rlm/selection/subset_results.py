@@ -75,10 +75,11 @@ class Subsets(Result):
         """The covariance matrices of those coefficients. R: `vcov.regsubsets`."""
         return self._for_each(id, self._covariance)
 
-    def _covariance(self, solution: Solution, names: list[str]) -> Matrix:
+    def _covariance(self, solution: Solution, names: list[str]) -> Matrix | float:
         with np.errstate(all="ignore"):
             variance = solution.rss[0] / (self.regressors.rows - len(names))
-            return matrix(solution.inverse @ solution.inverse.T * variance, names, names)
+            covariance = solution.inverse @ solution.inverse.T * variance
+        return matrix(covariance, names, names) if len(names) > 1 else float(covariance[0, 0])
 
     def _for_each(self, id: Any, result: Callable[[Solution, list[str]], Any]) -> Any:
         results = []
@@ -165,7 +166,8 @@ class SubsetsSummary(Result):
     @property
     @np.errstate(all="ignore")
     def cp(self) -> Floats:
-        variance = self.obj.regressors.solution.rss[0] / (self._rows - len(self.obj.order))
+        searched = len(self.obj.order) - len(self.obj.forced_out)
+        variance = self.obj.regressors.solution.rss[0] / (self._rows - searched)
         return mark_nan(self.rss / variance - self._rows + 2 * self._sizes)
 
     @property

@@ -217,7 +217,7 @@ def _forward(problem: Problem, independent: int, count: int, largest: int, neste
     for chosen, rss in forward_path(problem, largest):
         path.append(tuple(sorted(chosen)))
         tried += [tuple(sorted([*chosen[:-1], j])) for j in np.argsort(rss)[:count].tolist() if rss[j] < np.inf]
-    return path if nested else [*path, *tried, *_leading_beside(problem, path)]
+    return path if nested else _beside_path(problem, path, tried)
 
 
 def _backward(problem: Problem, independent: int, count: int, largest: int, nested: bool) -> list[Subset]:
@@ -227,12 +227,11 @@ def _backward(problem: Problem, independent: int, count: int, largest: int, nest
         return path
     # leaps sees the leading columns of every model on the way too.
     passed = {columns[:size] for columns in steps for size in range(1, min(len(columns), largest) + 1)}
-    return [*passed, *_leading_beside(problem, path)]
+    return _beside_path(problem, path, list(passed))
 
 
-def _leading_beside(problem: Problem, path: list[Subset]) -> list[Subset]:
-    leading = _leading(len(path))
-    better = [len(own) for own, first in zip(path, leading, strict=True) if problem.rss(first) < problem.rss(own)]
-    if better:
+def _beside_path(problem: Problem, path: list[Subset], seen: list[Subset]) -> list[Subset]:
+    seen, own = [*seen, *_leading(len(path))], list(map(problem.rss, path))
+    if better := sorted({len(subset) for subset in seen if problem.rss(subset) < own[len(subset) - 1]}):
         warn(f"model with initial ({','.join(map(str, better))}) variables was better, and is reported")
-    return leading
+    return [*path, *seen]

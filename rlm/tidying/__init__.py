@@ -1,3 +1,7 @@
-"""Results as plain DataFrames, with broom's columns."""
+"""Results as plain DataFrames, with the columns of R's broom."""
 
-__all__: list[str] = []
+from rlm.tidying.components import tidy
+from rlm.tidying.overall import glance
+from rlm.tidying.rows import augment
+
+__all__ = ["augment", "glance", "tidy"]

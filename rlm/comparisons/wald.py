@@ -1,0 +1,72 @@
+"""Wald statistics, and the covariance matrix that car's tests take them from."""
+
+from typing import Any
+
+import numpy as np
+from scipy import linalg
+
+from rlm.diagnostics.sandwich import vcovHC
+from rlm.errors import RError, choose
+from rlm.linear.fit import Fit
+from rlm.solver.householder import triangularize
+from rlm.vectors.coerce import as_value
+from rlm.vectors.values import Columns, Floats
+
+_NO_RESIDUALS_BELOW = np.sqrt(np.finfo(float).eps)
+_SINGULAR_BELOW = 1e-14
+
+
+def check_residuals(fit: Fit) -> None:
+    if not fit.df_residual:
+        raise RError("residual df = 0: the model has as many coefficients as rows, so nothing can be tested")
+    if fit.rss < _NO_RESIDUALS_BELOW:
+        raise RError("residual sum of squares is 0 (within rounding error): if the response is tiny, rescale it")
+
+
+def supplied_covariance(fit: Fit, vcov_: Any, white_adjust: Any) -> Floats | None:
+    """Of the coefficients that are not aliased. None if the model's own is to be used."""
+    if isinstance(white_adjust, bool | np.bool_):
+        white_adjust = "hc3" if white_adjust else None
+    if white_adjust is not None:
+        kind = choose(white_adjust, ("hc3", "hc0", "hc1", "hc2", "hc4"), "white_adjust")
+        vcov_ = vcovHC(fit, kind.upper())
+    if vcov_ is None:
+        return None
+    given = as_value(vcov_(fit) if callable(vcov_) else vcov_, "vcov.")
+    values = np.asarray(given.values, dtype=float) if isinstance(given, Columns) else np.empty(0)
+    if values.shape == (len(fit.names),) * 2:
+        values = values[np.ix_(fit.solution.kept, fit.solution.kept)]
+    if values.shape != (fit.rank, fit.rank):
+        raise RError(f"non-conformable arguments: vcov_ must be a {fit.rank} by {fit.rank} matrix, or make one")
+    if not np.isfinite(values).all():
+        raise RError("the covariance matrix has missing values, as it does when a row has leverage one")
+    return values
+
+
+def solved(covariance: Floats, right: Floats) -> Floats:
+    """V^-1 right, for any scales of the coefficients."""
+    spread = np.sqrt(np.abs(covariance.diagonal()))[:, None]
+    scaled = covariance / spread / spread.T
+    if not np.isfinite(scaled).all() or np.linalg.cond(scaled) > 1 / _SINGULAR_BELOW:
+        raise _singular()
+    return np.linalg.solve(scaled, right / spread) / spread
+
+
+def wald_statistic(departures: Floats, covariance: Floats) -> float:
+    return float(departures @ solved(covariance, departures[:, None])[:, 0]) if len(departures) else 0.0
+
+
+def restriction_cost(departures: Floats, root: Floats) -> float:
+    """d' (root root')^-1 d, without forming the product: what holding d at zero adds to the residual sum of squares."""
+    triangle = triangularize(root.T.copy())
+    least = np.sqrt(_SINGULAR_BELOW) / 100 * np.hypot.reduce(root, axis=1)
+    if len(triangle) < len(departures) or not (np.abs(triangle.diagonal()) > least).all():
+        raise _singular()
+    return float(np.square(linalg.solve_triangular(triangle, departures, trans="T", check_finite=False)).sum())
+
+
+def _singular() -> RError:
+    return RError(
+        "system is computationally singular: a restriction is empty or follows from the others, "
+        "or the covariance matrix is singular"
+    )

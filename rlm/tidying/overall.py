@@ -1,0 +1,57 @@
+"""`glance`: a whole result in one row."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rlm.comparisons.aov_tables import AovFit
+from rlm.linear.anovas import sequential_sums
+from rlm.linear.fit import Fit, as_fit
+from rlm.linear.likelihood import AIC, BIC, logLik
+from rlm.linear.summary import Summary, statistics_of
+from rlm.printing.containers import AnovaTable
+from rlm.stats.htest import HTest
+from rlm.tidying.components import tidy_test
+from rlm.tidying.tables import no_method, plain_frame
+
+
+def glance(x: Any) -> pd.DataFrame:
+    """One row of statistics for a model, its summary, a comparison of models or a test. R: `glance` (broom).
+
+    >>> show(glance(lm("dist ~ speed", data("cars")))[["r.squared", "sigma", "AIC", "nobs"]])
+      r.squared    sigma      AIC nobs
+    1 0.6510794 15.37959 419.1569   50
+    """
+    if isinstance(x, HTest):
+        return tidy_test(x)
+    if isinstance(x, AnovaTable):
+        if not {"RSS", "Res.Df"} <= set(x.columns):
+            return pd.DataFrame()
+        return plain_frame({"deviance": x["RSS"].min(), "df.residual": x["Res.Df"].min()}, 1)
+    if isinstance(x, Summary):
+        return plain_frame(_goodness(x._fit) | _counts(x._fit), 1)
+    if not isinstance(x, Fit):
+        raise no_method("glance", x, "a model, its summary, a comparison of models or a test")
+    fit = as_fit(x, "glance")
+    if isinstance(fit, AovFit):
+        explained = sequential_sums(fit).sums.sum()
+        with np.errstate(all="ignore"):
+            return plain_frame(_likelihood(fit) | {"nobs": fit.nobs, "r.squared": explained / (explained + fit.rss)}, 1)
+    fit.warn_if_perfect()
+    return plain_frame(_goodness(fit) | _likelihood(fit) | _counts(fit), 1)
+
+
+def _goodness(fit: Fit) -> dict[str, Any]:
+    _, sigma, r_squared, adjusted, test = statistics_of(fit)
+    f, df, _, p = test or (np.nan,) * 4
+    return {"r.squared": r_squared, "adj.r.squared": adjusted, "sigma": sigma, "statistic": f, "p.value": p, "df": df}
+
+
+def _likelihood(fit: Fit) -> dict[str, Any]:
+    value = logLik(fit)
+    return {"logLik": float(value), "AIC": AIC(value), "BIC": BIC(value), "deviance": fit.rss}
+
+
+def _counts(fit: Fit) -> dict[str, Any]:
+    return {"df.residual": fit.df_residual, "nobs": fit.nobs}

@@ -1,0 +1,39 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from rlm import Anova, RError, RWarning, TukeyHSD, anova, aov, data, lm, summary, t_test, update, vcov
+
+
+def test_type_two_is_the_sequential_table_of_a_balanced_design():
+    model = lm("breaks ~ wool * tension", data("warpbreaks"))
+    np.testing.assert_allclose(Anova(model)["Sum Sq"], anova(model)["Sum Sq"])
+
+
+@pytest.mark.parametrize("kind", [2, 3])
+def test_the_models_own_covariance_gives_the_usual_tests(kind):
+    model = lm("mpg ~ wt * factor(cyl) + hp * wt", data("mtcars"))
+    np.testing.assert_allclose(Anova(model, type=kind, vcov_=vcov)["F"], Anova(model, type=kind)["F value"])
+
+
+def test_tukey_for_two_groups_is_the_t_test():
+    teeth = data("ToothGrowth")
+    _, low, high, p = TukeyHSD(aov("len ~ supp", teeth))["supp"].iloc[0]
+    test = t_test("len ~ supp", data=teeth, var_equal=True)
+    np.testing.assert_allclose([-high, -low, p], [*test.conf_int, test.p_value], rtol=1e-4)
+
+
+def test_tukey_leaves_out_a_covariate():
+    with pytest.warns(RWarning, match="non-factors"):
+        assert TukeyHSD(aov("mpg ~ wt + factor(cyl)", data("mtcars"))).keys() == ["factor(cyl)"]
+
+
+def test_an_aov_stays_one_through_update_and_pickle():
+    fit = update(aov("yield ~ N", data("npk")), "~ . + P")
+    assert list(summary(pickle.loads(pickle.dumps(fit))).index) == ["N", "P", "Residuals"]
+
+
+def test_error_strata_are_refused():
+    with pytest.raises(RError, match="strata are not supported"):
+        aov("yield ~ N + Error(block)", data("npk"))

@@ -1,0 +1,52 @@
+"""aov, Tukey's intervals, tests of types II and III, and linear hypotheses."""
+
+from collections.abc import Iterator
+
+from tools.differential.scene import Check, Scene, quoted
+
+
+def checks(scene: Scene) -> Iterator[Check]:
+    yield _as_aov(scene.model())
+    yield Check.alike("aov summary", f"summary(a, intercept = {scene.pick(['FALSE', 'FALSE', 'TRUE'])})")
+    yield Check.alike("aov of a model", "aov(m)")
+    yield _tukey(scene)
+    robust = scene.pick(["", "", "", ", white.adjust = TRUE", ', white.adjust = "hc1"', ", vcov. = vcov(m) * 2"])
+    singular = scene.pick(["", ", singular.ok = TRUE"])
+    yield Check.alike("Anova", f"Anova(m, type = {scene.pick([2, 2, 3])}{robust}{singular})")
+    options = f'test = "{scene.pick(["F", "F", "Chisq"])}"{robust}{singular}'
+    first, second = scene.pick([1, 1, -1, 2, 0.25, -3.5]), scene.pick(["=", "+", "- 2 *", "= 1.5 +"])
+    yield Check(
+        "linearHypothesis",
+        "b <- names(which(!is.na(coef(m))))\n"
+        f'h <- c(paste("{first} *", b[length(b)], "{second}", b[1]), b[-c(1, length(b))][seq_len(length(b) > 2)])\n'
+        f"if (length(b) > 1) linearHypothesis(m, h, {options})",
+        "b = list(coef(m).dropna().index)\n"
+        f"h = [f'{first} * {{b[-1]}} {second} {{b[0]}}', *b[1:-1][:1]]\n"
+        f"linearHypothesis(m, h, {Check.alike('', options).py}) if len(b) > 1 else None",
+    )
+    yield Check(
+        "hypothesis matrix",
+        f"linearHypothesis(m, {first} * diag(m$rank)[m$rank, ], -2, {options})",
+        f"linearHypothesis(m, {first} * np.eye(m['rank'])[-1], -2, {Check.alike('', options).py})",
+    )
+
+
+def _as_aov(model: Check) -> Check:
+    r, py = (
+        code.splitlines()[-1].replace("lm(", "aov(", 1).replace("m", "a", 1) + "\na" for code in (model.r, model.py)
+    )
+    return Check("aov", r, py)
+
+
+def _tukey(scene: Scene) -> Check:
+    first, second = scene.some([*map(quoted, scene.factors), "factor(k)"], 2)
+    shape = scene.pick(["{0}", "{0} + {1}", "{0} * {1}", "{0} + {1} - 1", "{0} + w"] if scene.n > 30 else ["{0}"])
+    formula = "y ~ " + shape.format(first, second)
+    r, py = (", weights = w", ", weights = 'w'") if scene.weighted else ("", "")
+    which = f'"{first}", ' if shape.endswith("w") or scene.chance(0.2) else ""
+    options = f"{which}ordered = {scene.pick(['TRUE', 'FALSE'])}, conf.level = {scene.pick([0.95, 0.9, 0.995])}"
+    return Check(
+        "TukeyHSD",
+        f"TukeyHSD(aov({formula}, data = d{r}), {options})",
+        f"TukeyHSD(aov({formula!r}, data = d{py}), {Check.alike('', options).py})",
+    )
