@@ -1,5 +1,7 @@
 """Positions, from 0, drawn with unequal probabilities (Ripley 1987, Stochastic Simulation, section 3.3)."""
 
+import math
+
 import numpy as np
 
 from rlm.probability.indices import with_a_uniform_each
@@ -14,17 +16,30 @@ def with_replacement(stream: Stream, prob: np.ndarray, size: int) -> np.ndarray:
 
 
 def without_replacement(stream: Stream, prob: np.ndarray, size: int) -> np.ndarray:
+    """Each draw inverts the running sum of what is left: first over blocks of items, then within one block."""
     order = _most_likely_first(prob)
-    left, mass = prob[order], 1.0
+    left, mass, width = prob[order], 1.0, max(math.isqrt(len(prob)), 256)
+    blocks = [left[start : start + width] for start in range(0, len(left), width)]
+    totals = np.array([block.sum() for block in blocks])
     picks = []
     for uniform in stream.take(size).tolist():
-        pick = int(left.cumsum().searchsorted(mass * uniform))
-        if pick == len(left):
-            pick = int(left.nonzero()[0][-1])
-        picks.append(pick)
-        mass -= left[pick]
-        left[pick] = 0
+        which, rest = _reaching(totals, mass * uniform) if len(blocks) > 1 else (0, mass * uniform)
+        block = blocks[which]
+        pick, _ = _reaching(block, rest)
+        picks.append(which * width + pick)
+        mass -= block[pick]
+        block[pick] = 0
+        totals[which] = block.sum()
     return order[picks]
+
+
+def _reaching(weights: np.ndarray, target: float) -> tuple[int, float]:
+    """The first positive weight at which the running sum reaches `target`, or else the last; and what it must add."""
+    sums = weights.cumsum()
+    position = int(sums.searchsorted(target))
+    if position == len(sums) or weights[position] == 0:
+        position = int(weights.nonzero()[0][-1 if position else 0])
+    return position, target - (sums[position - 1] if position else 0)
 
 
 def _most_likely_first(prob: np.ndarray) -> np.ndarray:

@@ -102,8 +102,11 @@ def _one_sample(given: Groups, cdf: Callable[[np.ndarray], Any], alternative: st
     gap = _largest_gap((1 / n - gaps).max(), gaps.max(), alternative)
     if not exact or math.isnan(gap):
         p_value = _limit_tail(math.sqrt(n) * gap, alternative)
+    elif alternative == "two.sided":
+        p_value = 1 - _two_sided_cdf(gap, n)
     else:
-        p_value = 1 - _two_sided_cdf(gap, n) if alternative == "two.sided" else float(special.smirnov(n, max(gap, 0)))
+        # R has no p-value for a gap that is only rounding error.
+        p_value = math.nan if gap > 0 and 1 - gap == 1 else float(special.smirnov(n, max(gap, 0)))
     return _result(given, alternative, exact, gap, p_value)
 
 
