@@ -136,11 +136,10 @@ def pairwise_t_test(
 
 def _pooled(samples: list[np.ndarray], first: np.ndarray, second: np.ndarray) -> tuple[Any, Any]:
     sizes, means, _ = moments = Moments.of([present(sample) for sample in samples])
-    # In R a group of one has no standard deviation, and so neither has the pool.
-    variance = moments.pooled_variance if (sizes > 1).all() else np.nan
-    return (means[first] - means[second]) / np.sqrt(
-        variance * (1 / sizes[first] + 1 / sizes[second])
-    ), moments.residual_df
+    # As in R, a group whose values are all missing leaves the pool without a variance.
+    variance = moments.pooled_variance if sizes.all() else np.nan
+    stderr = np.sqrt(variance * (1 / sizes[first] + 1 / sizes[second]))
+    return (means[first] - means[second]) / stderr, moments.residual_df
 
 
 def _apart(first: np.ndarray, second: np.ndarray, paired: bool, var_equal: bool) -> tuple[float, float]:

@@ -56,8 +56,7 @@ def var_test(
     name, (df1, df2), (first, second) = _two_variances(x, y, Source(data, subset, na_action))
     estimate = defined(np.divide(first, second))
     below = pf(estimate / ratio, df1, df2)
-    # R takes the upper tail from the lower, so a tiny two-sided p-value is rounded as R's is.
-    above = pf(estimate / ratio, df1, df2, lower_tail=False) if alternative == "greater" else 1 - below
+    above = 1 - below  # As in R, where the rounding shows in a tiny p-value.
     tail = (1 - level) / 2 if alternative == "two.sided" else 1 - level
     low = 0.0 if alternative == "less" else defined(np.divide(estimate, qf(1 - tail, df1, df2)))
     high = math.inf if alternative == "greater" else defined(np.divide(estimate, qf(tail, df1, df2)))
