@@ -26,6 +26,7 @@ from rlm.design import *
 from rlm.diagnostics import *
 from rlm.errors import RError, RWarning
 from rlm.generics import formula, model_frame, model_matrix, summary, terms, update
+from rlm.grading import assert_matches, compare
 from rlm.io import *
 from rlm.linear import *
 from rlm.model import Model, lm
@@ -38,7 +39,7 @@ from rlm.stats import *
 from rlm.tidying import *
 from rlm.vectors import *
 
-__all__ = ["Model", "RError", "RWarning", "lm", "options"]
+__all__ = ["Model", "RError", "RWarning", "assert_matches", "compare", "lm", "options"]
 __all__ += ["formula", "model_frame", "model_matrix", "summary", "terms", "update"]
 __all__ += ["aov", "summary_aov", "summary_lm"]
 __all__ += printing.__all__

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rlm.describe.summary import summarize
 from rlm.design.formula import Formula, as_formula
 from rlm.design.frame import ModelFrame, build_frame
 from rlm.design.schema import Design
@@ -27,8 +28,6 @@ def summary(object: Any, *args: Any, **kwargs: Any) -> Any:
     """
     if hasattr(type(object), "summary"):
         return object.summary(*args, **kwargs)
-    from rlm.describe.summary import summarize
-
     return summarize(object, *args, **kwargs)
 
 
@@ -65,7 +64,7 @@ def terms(x: Any, data: Any = None) -> Terms:
     >>> terms("y ~ a * b")["term.labels"]
     ['a', 'b', 'a:b']
     """
-    return x.design.terms if isinstance(x, Fit) else terms_of(x, Table(data).names)
+    return x.design.terms if isinstance(x, Fit) else terms_of(x, Table(data))
 
 
 def model_frame(

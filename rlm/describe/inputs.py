@@ -7,8 +7,8 @@ import pandas as pd
 
 from rlm.errors import RError
 from rlm.printing.cells import Atomic, as_atomic, from_other_library
-from rlm.printing.containers import Matrix, labelled, naming_of
-from rlm.printing.labels import Naming, column_naming, row_naming
+from rlm.printing.containers import Matrix, element_naming, labelled, naming_of
+from rlm.printing.labels import Naming, column_naming
 from rlm.printing.values import is_scalar
 from rlm.vectors.tables import as_pandas_frame
 
@@ -55,15 +55,6 @@ def atomic(x: Any, argument: str = "x") -> Atomic:
 def columns_of(x: Any) -> list[Any]:
     """The columns of a frame or a matrix."""
     return [column for _, column in x.items()] if isinstance(x, pd.DataFrame) else list(x.T)
-
-
-def element_naming(x: Any, count: int) -> Naming:
-    """The names of a vector's elements or a matrix's rows. A data frame's own numbering of its rows gives none."""
-    if not isinstance(x, pd.Series | pd.DataFrame):
-        return naming_of(None, count)
-    naming = row_naming(x)
-    numbered = type(x) is pd.DataFrame and x.index.equals(pd.RangeIndex(1 - naming.shift, count + 1 - naming.shift))
-    return naming._replace(hidden=True) if numbered else naming
 
 
 class Numbers(NamedTuple):

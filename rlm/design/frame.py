@@ -83,7 +83,7 @@ def build_frame(
 ) -> ModelFrame:
     """Evaluate a formula's variables. `subset`, `weights` and `offset` are R expressions in strings, or vectors."""
     table = Table(data)
-    terms = formula if isinstance(formula, Terms) else terms_of(formula, table.names)
+    terms = formula if isinstance(formula, Terms) else terms_of(formula, table)
     for advice in terms.advice:
         warn(advice)
     evaluator = Evaluator(table, env if isinstance(env, Scope) else Scope.of_caller(env))
@@ -171,8 +171,10 @@ def select_rows(frame: ModelFrame, chosen: Positions | None, action: str) -> Non
 
 
 def _gaps(value: Value) -> np.ndarray | None:
-    """Where a value is NA; None if nowhere. A dot product rules NaN out faster than a search does."""
-    if type(value) is np.ndarray and (value.dtype.kind in "biu" or (value.dtype.kind == "f" and value @ value >= 0)):
+    """Where a value is NA; None if nowhere. A minimum rules NaN out faster than a search does."""
+    if type(value) is np.ndarray and (
+        value.dtype.kind in "biu" or (value.dtype.kind == "f" and np.minimum.reduce(value, initial=0) <= 0)
+    ):
         return None
     missing = is_missing(value)
     return missing if missing.any() else None

@@ -8,7 +8,7 @@ import itertools
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,10 +58,16 @@ class Layout:
     assign: NDArray[np.intp]
     parts: tuple[Part, ...]
 
+    @cached_property
+    def _index(self) -> pd.Index:
+        names = np.array(self.names, dtype=object)
+        names.flags.writeable = False
+        return pd.Index(names, dtype=object, copy=False)
+
     @property
     def index(self) -> pd.Index:
-        """The names for a result. Each gets its own Index, since a user may rename it."""
-        return pd.Index(np.array(self.names, dtype=object), dtype=object, copy=False)
+        """The names for a result. Each gets its own view, since a user may rename it."""
+        return self._index.view()
 
 
 def layout_of(terms: Terms, shapes: tuple[Shape, ...]) -> Layout:

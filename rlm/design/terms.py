@@ -11,6 +11,7 @@ from rlm.errors import RError
 from rlm.language.deparse import deparse
 from rlm.language.syntax import Call, Chain, Expr, Name, Number, joined
 from rlm.printing.printable import Result
+from rlm.vectors.tables import Table
 
 Term = tuple[int, ...]
 
@@ -66,14 +67,15 @@ class Terms(Result):
         return f"{self.formula}\n"
 
 
-def terms_of(formula: Any, columns: Sequence[str] | None = None) -> Terms:
+def terms_of(formula: Any, columns: Table | Sequence[str] = ()) -> Terms:
     """The terms of a formula, in which `.` stands for `columns`."""
     parsed = as_formula(formula)
     if not parsed.has_dot:
         return _expand(parsed, ())
-    if not columns:
+    names = columns.names if isinstance(columns, Table) else tuple(columns)
+    if not names:
         raise RError("'.' in formula and no 'data' argument")
-    return _expand(parsed, tuple(columns))
+    return _expand(parsed, names)
 
 
 def updated_formula(old: Formula, change: Any) -> Formula:

@@ -108,8 +108,9 @@ class Evaluator:
         raise RError(f"object '{name}' not found{hint}")
 
     def _argument(self, expr: Expr) -> Any:
+        """A value; but a frame, a model, NULL or a single number or string stays as it is."""
         found = self.anything(expr)
-        stays = found is None or isinstance(found, Result) or (not isinstance(found, np.ndarray) and is_table(found))
+        stays = found is None or isinstance(found, Result | float | int | str) or is_table(found)
         return found if stays else self._as_value(found, expr)
 
     def _call(self, expr: Call, overrides: dict[str, Any] | None = None) -> Any:
@@ -120,7 +121,7 @@ class Evaluator:
             (key, argument) for key, argument in zip(expr.keywords, expr.arguments, strict=True) if argument != BLANK
         ]
         if own := self.scope.function(name):
-            return Function(own, on_values=False)([(key, self._argument(argument)) for key, argument in given])
+            return Function.of_user(own)([(key, self._argument(argument)) for key, argument in given])
         if name == "cbind":
             labels = [key or (argument.name if isinstance(argument, Name) else "") for key, argument in given]
             return column_bind(

@@ -1,4 +1,4 @@
-"""The pure functions of base R that formulas can call. Those with a public twin live in `rlm.vectors`."""
+"""The pure functions of base R that formulas can call. Those with a public twin are registered as that twin."""
 
 from collections.abc import Callable
 from typing import Any
@@ -23,7 +23,6 @@ from rlm.vectors.coerce import (
     as_vector,
     text_of,
 )
-from rlm.vectors.tables import RowLabels, Table, is_table
 from rlm.vectors.values import (
     Columns,
     Factor,
@@ -131,22 +130,8 @@ def _parallel(keeping_na: np.ufunc, dropping_na: np.ufunc) -> Callable[..., Any]
     return extreme
 
 
-def _by_row(reduce: Callable[..., Any], dropping_na: Callable[..., Any]) -> Callable[..., Any]:
-    def across(x: Any, na_rm: Any = False) -> Any:
-        if not isinstance(matrix := as_value(x), Columns):
-            raise RError("'x' must be an array of at least two dimensions")
-        return (dropping_na if as_flag(na_rm, "na.rm") else reduce)(matrix.values, axis=1)
-
-    return across
-
-
 def _order(x: Any, decreasing: Any = False) -> Any:
     return np.argsort(as_floats(as_vector(x)) * (-1 if as_flag(decreasing, "decreasing") else 1), kind="stable") + 1
-
-
-def _sort(x: Any, decreasing: Any = False) -> Vector:
-    vector = as_vector(x)
-    return vector[_order(vector, decreasing)[: np.count_nonzero(~is_missing(vector))] - 1]
 
 
 def _rank(x: Any) -> Floats:
@@ -162,20 +147,6 @@ def _diff(x: Any, lag: Any = 1, differences: Any = 1) -> Floats:
     for _ in range(times):
         numbers = numbers[step:] - numbers[:-step]
     return numbers
-
-
-def _kept(x: Value, n: Any) -> int:
-    """How many rows `head` and `tail` keep."""
-    count = int(np.clip(as_number(n, "n"), -len(x), len(x)))
-    return len(x) + count if as_number(n, "n") < 0 else count
-
-
-def _head(x: Any, n: Any = 6) -> Value:
-    return (value := as_value(x))[: _kept(value, n)]
-
-
-def _tail(x: Any, n: Any = 6) -> Value:
-    return (value := as_value(x))[len(value) - _kept(value, n) :]
 
 
 def _paste(*parts: Any, sep: Any = " ") -> Text:
@@ -197,10 +168,6 @@ def _group_means(x: Any, *groups: Any) -> Floats:
     numbers = as_numeric(x)
     codes = factors.interaction.on_values(np.zeros(len(numbers)), *groups).codes + 1
     return np.where(codes > 0, (np.bincount(codes, numbers) / np.bincount(codes))[codes], numbers)
-
-
-def _rows(x: Any) -> RowLabels:
-    return (Table(x).rows if is_table(x) else None) or RowLabels.default(len(as_value(x)))
 
 
 def _rounding(function: Callable[..., Any], default: int) -> Callable[..., Value]:
@@ -247,33 +214,22 @@ _BASE: dict[str, Callable[..., Any]] = {
     "min": _summary(lambda numbers: numbers.min(initial=np.inf)),
     "max": _summary(lambda numbers: numbers.max(initial=-np.inf)),
     "range": _summary(lambda numbers: np.array([numbers.min(initial=np.inf), numbers.max(initial=-np.inf)])),
-    "var": _summary(moments.variance),
     "pmin": _parallel(np.minimum, np.fmin),
     "pmax": _parallel(np.maximum, np.fmax),
-    "rowSums": _by_row(np.sum, np.nansum),
-    "rowMeans": _by_row(np.mean, lambda rows, axis: np.nansum(rows, axis) / np.sum(~np.isnan(rows), axis)),
     "cumsum": lambda x: np.cumsum(as_numeric(x)),
     "cumprod": lambda x: np.cumprod(as_numeric(x)),
     "cummin": lambda x: np.minimum.accumulate(as_numeric(x)),
     "cummax": lambda x: np.maximum.accumulate(as_numeric(x)),
     "ave": _group_means,
     "length": lambda x: len(as_vector(x)),
-    "nrow": lambda x: len(_rows(x)),
-    "rownames": lambda x: text_of(_rows(x).names()),
     "nlevels": lambda x: len(factors.levels.on_values(x) or ()),
     "seq_along": lambda along_with: np.arange(1, len(as_vector(along_with)) + 1),
     "seq_len": lambda length_out: np.arange(1, as_count(length_out, "length.out", sequences.MAX_LENGTH) + 1),
-    "which": lambda x: np.flatnonzero(as_numeric(x) == 1) + 1,
-    "which.min": lambda x: _order(x)[:1],
-    "which.max": lambda x: _order(x, decreasing=True)[:1],
     "unique": lambda x: as_vector(x)[~pd.Index(as_floats(as_vector(x))).duplicated()],
     "rev": lambda x: as_vector(x)[::-1],
     "order": _order,
-    "sort": _sort,
     "rank": _rank,
     "diff": _diff,
-    "head": _head,
-    "tail": _tail,
     "paste": _paste,
     "paste0": lambda *parts: _paste(*parts, sep=""),
     "substr": _substr,

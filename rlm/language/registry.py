@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rlm.errors import RError
+from rlm.printing.containers import matrix
 from rlm.vectors.tables import to_pandas_array
 from rlm.vectors.values import Columns, Factor, as_floats
 
@@ -17,18 +18,22 @@ Argument = tuple[str | None, Any]
 
 @dataclass
 class Function:
-    """`on_values` says that it takes rlm's values; otherwise it gets what a Python programmer would pass."""
+    """`prepare` turns each argument from rlm's value into what the implementation takes."""
 
     implementation: Callable[..., Any]
-    on_values: bool = True
+    prepare: Callable[[Any], Any] | None = None
+
+    @classmethod
+    def of_user(cls, function: Callable[..., Any]) -> "Function":
+        return cls(function, _for_python)
 
     @cached_property
     def _parameters(self) -> list[inspect.Parameter]:
         return list(inspect.signature(self.implementation).parameters.values())
 
     def __call__(self, arguments: Sequence[Argument], overrides: dict[str, Any] | None = None) -> Any:
-        if not self.on_values:
-            arguments = [(keyword, _for_python(value)) for keyword, value in arguments]
+        if self.prepare:
+            arguments = [(keyword, self.prepare(value)) for keyword, value in arguments]
         named = {self._parameter(keyword): value for keyword, value in arguments if keyword}
         unnamed = [value for keyword, value in arguments if not keyword]
         for parameter in self._parameters:
@@ -69,14 +74,22 @@ FUNCTIONS: dict[str, Function] = {}
 def allow_in_formulas(*functions: Callable[..., Any], **renamed: Callable[..., Any]) -> None:
     """Let formulas call public functions, under R's spelling of their names."""
     for name, function in ({function.__name__: function for function in functions} | renamed).items():
-        on_values = getattr(function, "on_values", None)
-        FUNCTIONS[name.rstrip("_").replace("_", ".")] = Function(on_values or function, on_values is not None)
+        core = getattr(function, "on_values", None)
+        FUNCTIONS[name.rstrip("_").replace("_", ".")] = Function(core) if core else Function(function, _for_public)
 
 
 def _for_python(value: Any) -> Any:
+    """A value as a Python programmer would pass it; a copy, because the function may change its argument."""
     if not isinstance(value, np.ndarray | Factor | Columns):
         return value
-    # A copy, because the function may change its argument.
-    converted = as_floats(value) if isinstance(value, np.ndarray) and value.dtype.kind in "iu" else value
-    converted = as_floats(converted) if isinstance(converted, np.ma.MaskedArray) else to_pandas_array(converted)
-    return converted.copy()
+    has_gaps_or_may_overflow = isinstance(value, np.ma.MaskedArray) or (
+        isinstance(value, np.ndarray) and value.dtype.kind in "iu"
+    )
+    return (as_floats(value) if has_gaps_or_may_overflow else to_pandas_array(value)).copy()
+
+
+def _for_public(value: Any) -> Any:
+    if isinstance(value, Columns):
+        return matrix(value.values, None, value.names)
+    value = _for_python(value)
+    return value.item() if isinstance(value, np.ndarray) and value.shape == (1,) else value

@@ -1,6 +1,7 @@
 """The call that made a model: how it prints, and the arguments that a refit starts from."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from rlm.design.formula import Formula
@@ -42,9 +43,7 @@ class ModelCall(Printable):
         return ModelCall(self.function, self.formula, given, written, self.memory)
 
     def _text(self) -> str:
-        names = [name for name in ARGUMENTS if name in self.written]
-        arguments = {r_name(name): self.written[name] for name in names}
-        return "\n".join(deparse_lines(call(self.function, formula=self.formula.expr, **arguments))) + "\n"
+        return _call_text(self.function, self.formula, tuple(self.written.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         small = {
@@ -56,6 +55,12 @@ class ModelCall(Printable):
 
     def with_formula(self, formula: Formula) -> "ModelCall":
         return replace(self, formula=formula)
+
+
+@lru_cache(maxsize=32)
+def _call_text(function: str, formula: Formula, written: tuple[tuple[str, Expr], ...]) -> str:
+    arguments = {r_name(name): expr for name, expr in sorted(written, key=lambda pair: ARGUMENTS.index(pair[0]))}
+    return "\n".join(deparse_lines(call(function, formula=formula.expr, **arguments))) + "\n"
 
 
 def _written(site: CallSite, position: int | None, name: str, value: Any, given: dict[str, Any]) -> Expr:

@@ -201,6 +201,15 @@ def naming_of(labels: Any, count: int, shift: int = 0) -> Naming:
     return Naming(pd.RangeIndex(count), 1, hidden=True) if labels is None else Naming(_index(labels), shift)
 
 
+def element_naming(x: Any, count: int) -> Naming:
+    """The names of a vector's elements or a matrix's rows. A data frame's own numbering of its rows gives none."""
+    if not isinstance(x, pd.Series | pd.DataFrame):
+        return naming_of(None, count)
+    naming = row_naming(x)
+    numbered = type(x) is pd.DataFrame and x.index.equals(pd.RangeIndex(1 - naming.shift, count + 1 - naming.shift))
+    return naming._replace(hidden=True) if numbered else naming
+
+
 def named_vector(
     values: Any, names_or_index: Any, label_shift: int = 0, attributes: Mapping[str, Any] | None = None
 ) -> NamedVector:

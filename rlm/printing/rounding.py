@@ -95,6 +95,10 @@ def signif(x: Any, digits: float = 6) -> Any:
     120000.0
     """
     count = _whole(digits, 1, 23)
+    # One ordinary number, as in every summary, is not worth an array.
+    if type(x) is float and 1e-5 < abs(x) < 1e5 and count < 16:
+        places = count - 1 - math.floor(math.log10(abs(x)))
+        return round(x * 10.0**places) / 10.0**places if places > 0 else round(x / 10.0**-places) * 10.0**-places
     return _on_array(x, lambda values: _signif_array(values, count))
 
 

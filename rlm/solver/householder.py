@@ -1,5 +1,7 @@
 """The triangular factor by Householder QR, a block of rows at a time. Backward stable on any data."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.linalg import lapack
 
@@ -18,8 +20,12 @@ def triangularize(matrix: Floats) -> Floats:
         packed = lapack.dgeqrt(_PANEL, matrix, overwrite_a=True)[0]
     else:
         packed = lapack.dgeqrf(matrix, overwrite_a=True)[0] if size else matrix
-    top = packed[:size]
-    return np.where(np.arange(size)[:, None] <= np.arange(matrix.shape[1]), top, 0.0)
+    return np.where(_upper_triangle(size, matrix.shape[1]), packed[:size], 0.0)
+
+
+@lru_cache(maxsize=4)
+def _upper_triangle(rows: int, columns: int) -> np.ndarray:
+    return np.arange(rows)[:, None] <= np.arange(columns)
 
 
 def qr_factor(matrix: LazyMatrix, weights: Floats | None) -> Floats:

@@ -1,13 +1,14 @@
 """Users' lists, arrays and columns, from pandas, polars or Arrow, as R's values."""
 
 import datetime
+import itertools
 import numbers
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import narwhals as nw
 import numpy as np
 import pandas as pd
+from narwhals.dependencies import is_polars_series, is_pyarrow_chunked_array
 from numpy.typing import NDArray
 
 from rlm.errors import RError
@@ -16,6 +17,9 @@ from rlm.vectors.collation import sort_text
 from rlm.vectors.values import Columns, Factor, Floats, Text, Value, Vector, as_floats, with_missing
 
 _SINGLE = (numbers.Number, str, np.generic, datetime.date, datetime.timedelta, type(None), type(pd.NA))
+# Up to this length, plain Python sorts strings into levels sooner than a library gets started.
+_SHORT = 500
+_DOUBLE = np.dtype(float)
 _OBJECTS_THAT_ARE_NUMBERS = ("floating", "mixed-integer-float", "decimal", "integer-na")
 
 
@@ -30,6 +34,8 @@ def as_value(x: Any, argument: str = "x") -> Value:
         return _from_array(x, argument)
     if isinstance(x, Factor | Columns):
         return x
+    if is_polars_series(x):
+        return _from_polars(x, argument)
     if isinstance(x, _SINGLE):
         return _from_array(np.array([x], dtype=None if isinstance(x, float | bool | np.number) else object), argument)
     if isinstance(x, range):
@@ -42,11 +48,8 @@ def as_value(x: Any, argument: str = "x") -> Value:
         return _from_frame(x, argument)
     if isinstance(x, Mapping):
         return as_value(list(x.values()), argument)
-    if type(x).__module__.startswith("pyarrow") and hasattr(x, "null_count"):
+    if is_pyarrow_chunked_array(x):
         return _from_extension(pd.arrays.ArrowExtensionArray(x), argument)
-    series = nw.from_native(x, allow_series=True, pass_through=True)
-    if isinstance(series, nw.Series):
-        return _from_narwhals(series, argument)
     raise _invalid_type(type(x).__name__, argument)
 
 
@@ -105,10 +108,15 @@ def as_string(x: Any, argument: str) -> str:
 
 
 def text_of(strings: Any) -> Text:
-    """A character vector from an array of strings with None for NA."""
-    codes, distinct = pd.factorize(np.array(strings, dtype=object) if isinstance(strings, list) else strings)
-    levels = distinct.tolist()
-    return Text(codes, levels).with_levels(sort_text(levels))
+    """A character vector from a list or an array of strings, in which anything else is NA."""
+    if len(strings) > _SHORT:
+        codes, distinct = pd.factorize(np.array(strings, dtype=object) if isinstance(strings, list) else strings)
+        levels = distinct.tolist()
+        return Text(codes, levels).with_levels(sort_text(levels))
+    strings = strings if isinstance(strings, list) else strings.tolist()
+    levels = sort_text([string for string in dict.fromkeys(strings) if isinstance(string, str)])
+    position = dict(zip(levels, itertools.count())).get
+    return Text(np.fromiter(map(position, strings, itertools.repeat(-1)), np.int32, len(strings)), levels)
 
 
 def _as_string(item: Any) -> str:
@@ -123,7 +131,7 @@ def _invalid_type(name: str, argument: str) -> RError:
 
 def _from_array(array: NDArray[Any], argument: str) -> Value:
     kind = array.dtype.kind
-    if array.ndim == 1 and kind in "biuM":
+    if array.ndim == 1 and (kind in "biuM" or (array.dtype == _DOUBLE and type(array) is np.ndarray)):
         return array
     if array.ndim == 2:
         return Columns(as_numeric(np.asarray(array).ravel(order="F"), argument).reshape(array.shape, order="F"))
@@ -167,7 +175,7 @@ def _from_objects(objects: NDArray[Any], argument: str) -> Value:
 def _from_extension(array: Any, argument: str) -> Value:
     dtype = array.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        return _categories(array.codes, dtype.categories.tolist(), bool(dtype.ordered))
+        return _categories(array.codes, list(dtype.categories.array), bool(dtype.ordered))
     if dtype.type is str:
         return text_of(array)
     if dtype.kind == "f":
@@ -187,14 +195,19 @@ def _categories(codes: NDArray[Any], categories: Sequence[Any], ordered: bool) -
     return factor if len(set(levels)) == len(levels) else factor.with_levels(list(dict.fromkeys(levels)))
 
 
-def _from_narwhals(series: Any, argument: str) -> Value:
+def _from_polars(series: Any, argument: str) -> Value:
+    import polars as pl
+
     dtype = series.dtype
-    if dtype in (nw.String, nw.Categorical, nw.Enum):
-        strings = series.cast(nw.String)
-        levels = list(dtype.categories) if dtype == nw.Enum else sort_text(strings.unique().drop_nulls().to_list())
-        positions = strings.replace_strict(levels, list(range(len(levels))), return_dtype=nw.Int32)
-        return (Text if dtype == nw.String else Factor)(positions.fill_null(-1).to_numpy(), levels)
-    return _from_array(series.to_numpy(), argument)
+    if dtype.is_numeric() or dtype not in (pl.String, pl.Categorical, pl.Enum):
+        return _from_array(series.to_numpy(), argument)
+    if dtype == pl.Enum:
+        return Factor(series.to_physical().cast(pl.Int32).fill_null(-1).to_numpy(), dtype.categories.to_list())
+    if len(series) <= _SHORT:
+        text: Any = text_of(series.to_list())
+    else:
+        text = _from_polars(series.cast(pl.Enum(sort_text(series.unique().drop_nulls().to_list()))), argument)
+    return (Text if dtype == pl.String else Factor)(text.codes, text.levels)
 
 
 def _from_frame(frame: pd.DataFrame, argument: str) -> Columns:

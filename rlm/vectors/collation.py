@@ -28,6 +28,7 @@ def sort_text(strings: Iterable[str]) -> list[str]:
     return sorted(strings, key=collation_key)
 
 
+@lru_cache(maxsize=1024)
 def collation_key(string: str) -> tuple[list[int], list[int], list[int]]:
     bases: list[int] = []
     accents: list[int] = []

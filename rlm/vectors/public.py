@@ -7,8 +7,7 @@ from typing import Any, Generic, ParamSpec, Protocol, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from rlm.printing.containers import Look, labelled, matrix
-from rlm.printing.labels import Naming, row_naming
+from rlm.printing.containers import Look, element_naming, labelled, matrix
 from rlm.printing.values import Style, value_text
 from rlm.vectors.tables import to_pandas_array
 from rlm.vectors.values import Columns, Factor, Text, as_floats
@@ -49,7 +48,11 @@ def _for_users(result: Any, source: Any) -> Any:
         return as_floats(result)
     if not isinstance(result, Factor | Columns) or isinstance(result, Text):
         return to_pandas_array(result) if isinstance(result, np.ndarray | Text) else result
-    rows = _naming(source) if isinstance(source, pd.Series | pd.DataFrame) and len(source) == len(result) else None
+    rows = (
+        element_naming(source, len(source))
+        if isinstance(source, pd.Series | pd.DataFrame) and len(source) == len(result)
+        else None
+    )
     if isinstance(result, Factor):
         categories = to_pandas_array(result)
         return PrintedCategorical(categories) if rows is None else labelled(categories, rows)
@@ -58,10 +61,3 @@ def _for_users(result: Any, source: Any) -> Any:
         plain.index = rows.origin
         plain.with_look(Look(rows, plain._look.columns, result.attributes))
     return plain
-
-
-def _naming(source: pd.Series | pd.DataFrame) -> Naming:
-    """As in R, a frame's automatic row names do not become a matrix's."""
-    rows = row_naming(source)
-    counts_rows = source.ndim == 2 and source.index.equals(pd.RangeIndex(len(source)) + 1 - rows.shift)
-    return rows._replace(hidden=True) if counts_rows else rows

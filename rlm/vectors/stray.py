@@ -10,6 +10,7 @@ from rlm.vectors.values import Factor
 _NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 _DRESSED_NUMBER = re.compile(r"\s*[-+−]?[$€£¥]?\s?\d+([,.' \u00a0]\d+)*\s?[%$€£¥]?\s*")
 _PLACEHOLDER = re.compile(r"[\W_]*(n[./]?a|nan|null|none|nil|missing|unknown|n\.?d|div/0|value)?[\W_]*", re.IGNORECASE)
+_HAS_NO_WORD = re.compile(r"[\W\deE]+").fullmatch
 # Fewer distinct numbers than this look like codes: "1", "2", "3+" is an honest factor.
 _MANY_NUMBERS = 8
 _FEW_STRAY_CELLS = 0.25
@@ -18,6 +19,8 @@ _FEW_STRAY_CELLS = 0.25
 def refuse_stray_cells(name: str, text: Factor) -> None:
     """Stop if the strings are measurements that a few odd cells, or the spelling of the numbers, made text."""
     levels = text.levels
+    if not any(map(_HAS_NO_WORD, levels)):
+        return
     numeric = [bool(_DRESSED_NUMBER.fullmatch(level) or _NUMBER.fullmatch(level)) for level in levels]
     if sum(numeric) < 3:
         return

@@ -1,12 +1,13 @@
 """The user's data, whatever library it comes from, as named columns and row labels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-import narwhals as nw
 import numpy as np
 import pandas as pd
+from narwhals.dependencies import is_polars_dataframe, is_pyarrow_table
 
 from rlm.errors import RError
 from rlm.printing.labels import Naming, label_shift_of
@@ -14,7 +15,7 @@ from rlm.vectors.coerce import as_value
 from rlm.vectors.values import Columns, Factor, Text, Value, Vector
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class RowLabels:
     """The index that results per row carry, and how much higher its integer labels print."""
 
@@ -44,36 +45,41 @@ class Table:
     """Reads columns by name from a pandas or polars frame, an Arrow table, a dict, or nothing."""
 
     def __init__(self, data: Any, argument: str = "data") -> None:
+        self._data = {} if data is None else data
         self.rows: RowLabels | None = None
-        self._read: Callable[[Any], Any]
+        self._keys: Any = self._data
         if isinstance(data, pd.DataFrame):
-            keys, self._read, self.rows = data.columns.tolist(), data.__getitem__, RowLabels.of(data)
-        elif data is None or isinstance(data, Mapping):
-            keys, self._read = list(data or ()), (data or {}).__getitem__
-        else:
-            frame = nw.from_native(data, eager_only=True, pass_through=True)
-            if not isinstance(frame, nw.DataFrame):
-                raise _not_a_frame(data, argument)
-            keys, self._read, self.rows = frame.columns, data.__getitem__, RowLabels.default(len(frame))
-        self._keys = dict(zip(map(str, keys), keys, strict=True))
-        self._repeats = len(keys) > len(self._keys) and list(map(str, keys))
+            self._keys, self.rows = data.columns, RowLabels.of(data)
+            if self._keys.nlevels > 1:
+                raise RError(f"'{argument}' has columns with several levels of names: give each column one name")
+        elif is_table(data):
+            self._keys = dict.fromkeys(data.columns if is_polars_dataframe(data) else data.column_names)
+            self.rows = RowLabels.default(len(data))
+        elif not isinstance(self._data, Mapping):
+            raise _not_a_frame(data, argument)
+
+    @cached_property
+    def _key_of(self) -> dict[str, Any]:
+        """A column whose label is not text, such as 2020, goes by the text of that label."""
+        return {str(key): key for key in self._keys}
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(self._keys)
+        return tuple(self._key_of)
 
     def __contains__(self, name: str) -> bool:
-        return name in self._keys
+        return name in self._keys or name in self._key_of
 
     def __getitem__(self, name: str) -> Any:
         """The column as its own library holds it."""
-        if self._repeats and self._repeats.count(name) > 1:
+        column = self._data[name if name in self._keys else self._key_of[name]]
+        if isinstance(column, pd.DataFrame) and self.rows is not None:
             raise RError(f"duplicated name '{name}' in data frame: rename or drop one of these columns")
-        return self._read(self._keys[name])
+        return column
 
 
 def is_table(x: Any) -> bool:
-    return isinstance(x, pd.DataFrame) or nw.dependencies.is_into_dataframe(x)
+    return isinstance(x, pd.DataFrame) or is_polars_dataframe(x) or is_pyarrow_table(x)
 
 
 def as_pandas_frame(x: Any, argument: str = "data") -> pd.DataFrame:

@@ -1,0 +1,111 @@
+"""The command line: `rlm lm FORMULA DATA` and `rlm grade SOLUTION SUBMISSION...`."""
+
+import argparse
+import io
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rlm.design.formula import as_formula
+from rlm.errors import RError, did_you_mean
+from rlm.grading import command as grade
+from rlm.io.bundled import data
+from rlm.io.reading import read_any
+from rlm.language.evaluate import Evaluator
+from rlm.language.parse import parse
+from rlm.language.scope import Scope
+from rlm.language.syntax import Call, Expr, Name
+from rlm.linear.call import ModelCall
+from rlm.linear.fitting import fit_model
+from rlm.model import Model
+from rlm.printing.printable import show
+from rlm.vectors.tables import Table
+
+_READING = ("sep", "dec", "skip", "na_strings", "fileEncoding")
+_FITTING = ("subset", "weights")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. Bad input is one message on standard error, and the status 1."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    args = _parser().parse_args(arguments)
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
+        try:
+            return int(args.run(args))
+        except RError as error:
+            print(f"Error: {error}", file=sys.stderr)
+            return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="rlm", description="R's lm() for Python.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    fit = commands.add_parser("lm", help="fit a linear model and print R's summary of it")
+    fit.set_defaults(run=_run_lm)
+    fit.add_argument("formula", metavar="FORMULA", help='such as "sales ~ youtube + facebook"')
+    fit.add_argument("data", metavar="DATA", help="a bundled data set, or a CSV or other text file")
+    fit.add_argument("--subset", metavar="EXPRESSION", help='the rows to use, such as "cyl > 4"')
+    fit.add_argument("--weights", metavar="EXPRESSION", help='such as "1/x"')
+    fit.add_argument("--anova", action="store_true", help="also print the analysis of variance")
+    fit.add_argument("--residuals", action="store_true", help="also print the residuals")
+    fit.add_argument("--predict", metavar="VALUES", help='also predict, such as "youtube = 2000, facebook = 1000"')
+    fit.add_argument("--interval", default="prediction", help="prediction (the default), confidence or none")
+    fit.add_argument("--level", type=float, default=0.95, help="of the interval")
+    reading = fit.add_argument_group("reading a file, as read_table's arguments")
+    reading.add_argument("--sep")
+    reading.add_argument("--dec")
+    reading.add_argument("--skip", type=int)
+    reading.add_argument("--na_strings", "--na-strings", action="append", metavar="TEXT", help="may be repeated")
+    reading.add_argument("--fileEncoding", metavar="NAME")
+    grading = commands.add_parser("grade", help="check executed notebooks against R's solution")
+    grading.set_defaults(run=grade.run)
+    grade.add_arguments(grading)
+    return parser
+
+
+def _run_lm(args: argparse.Namespace) -> int:
+    formula = as_formula(args.formula)
+    frame, name = _load(args.data, _given(args, _READING))
+    fitting = _given(args, _FITTING)
+    written = {"data": name} | {argument: parse(text) for argument, text in fitting.items()}
+    model = fit_model(Model, ModelCall("lm", formula, {"data": frame, **fitting}, written), Scope([]))
+    results = [model.summary(), model.anova()] if args.anova else [model.summary()]
+    if args.predict:
+        results.append(model.predict(_new_row(args.predict), interval=args.interval, level=args.level))
+    if args.residuals:
+        results.append(model.residuals())
+    for result in results:
+        show(result)
+    return 0
+
+
+def _given(args: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def _load(source: str, reading: dict[str, Any]) -> tuple[pd.DataFrame, Expr]:
+    """The data, and its name in the call."""
+    if source in data() and not Path(source).is_file():
+        if reading:
+            raise RError(f"unused argument (--{', --'.join(reading)}): '{source}' is a bundled data set, not a file")
+        return data(source), Name(source)
+    if "://" not in source and not Path(source).exists():
+        raise RError(f"cannot open file '{source}': no such file or bundled data set{did_you_mean(source, data())}")
+    if "na_strings" in reading:
+        reading["na_strings"].append("NA")
+    return read_any(source, **reading), Name(Path(source).stem)
+
+
+def _new_row(values: str) -> dict[str, Any]:
+    expr = parse(f"list({values})")
+    if not isinstance(expr, Call) or None in expr.keywords:
+        raise RError("each value to predict from needs a name: write --predict \"x = 2, g = 'a'\"")
+    evaluator = Evaluator(Table(None), Scope([]))
+    return {str(name): evaluator.value(argument) for name, argument in zip(expr.keywords, expr.arguments, strict=True)}
