@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from rlm.errors import RError, warn
-from rlm.probability.elementwise import both_tails, elementwise, from_log, log_complement, step, valid, where
+from rlm.probability.elementwise import amend, both_tails, elementwise, from_log, log_complement, step, valid, where
 from rlm.probability.incomplete import gamma_quantile, gamma_tail
 from rlm.probability.saddle_point import log_gamma_density
 
@@ -21,7 +21,11 @@ def _normal_density(x: Any, mean: Any, sd: Any, log: bool) -> Any:
 
 
 def normal_tail(z: Any, lower: bool, log: bool) -> Any:
-    return (special.log_ndtr if log else special.ndtr)(z if lower else -z)
+    z = z if lower else -z
+    # SciPy gives zero where the tail is among the subnormal doubles.
+    if log:
+        return amend(special.log_ndtr(z), z > 37, lambda z: 0 - np.exp(special.log_ndtr(-z)), z)
+    return amend(special.ndtr(z), z < -37, lambda z: np.exp(special.log_ndtr(z)), z)
 
 
 def _normal_cdf(q: Any, mean: Any, sd: Any, lower: bool, log: bool) -> Any:
