@@ -136,6 +136,6 @@ def aov_text(fit: AovFit, digits: int | None = None, intercept: bool = False) ->
 
 
 def _is_balanced(fit: Fit) -> bool:
-    """Whether the columns of the model matrix are orthogonal."""
-    diagonal = np.abs(fit.solution.triangle.diagonal()).sum()
-    return bool(np.abs(fit.solution.reduced[:, : len(fit.names)]).sum() - diagonal <= _BALANCED_WITHIN * diagonal)
+    """Whether the columns that are not aliased are orthogonal."""
+    sizes = np.abs(fit.solution.triangle)
+    return bool(np.triu(sizes, 1).sum() <= _BALANCED_WITHIN * sizes.trace())

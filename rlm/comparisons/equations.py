@@ -15,6 +15,7 @@ _TIMES = re.compile(r"\s*\*?\s*")
 _END_OF_TERM = re.compile(r"\s*(?=[-+=]|\Z)")
 _ARITHMETIC = re.compile(r"[-+*/]")
 _NOT_A_WORD = re.compile(r"[^\s=+*-]*")
+_WORD = re.compile(r"[\w.]")
 _BAD_NAMES = ": contains bad coefficient/variable names."
 
 
@@ -93,7 +94,7 @@ def equation_lines(multiples: Floats, values: Floats, names: Sequence[str], labe
         terms = [(float(row[j]), names[j]) for j in np.flatnonzero(row)]
         if not any(_ARITHMETIC.search(name) for _, name in terms):
             right = number_as_text(value).replace("-", " - ").replace("+", " + ").strip()
-            lines.append(f"{_sum_text(terms)} = {right}")
+            lines.append(_left_text(terms) + right)
         elif labels is None:
             return [""]
         else:
@@ -101,13 +102,14 @@ def equation_lines(multiples: Floats, values: Floats, names: Sequence[str], labe
     return lines
 
 
-def _sum_text(terms: list[tuple[float, str]]) -> str:
+def _left_text(terms: list[tuple[float, str]]) -> str:
+    """The left side and the equals sign."""
     text = "".join(("-" if multiple < 0 else "+") + _term_text(abs(multiple), name) for multiple, name in terms)
-    return text.removeprefix("+").replace("-", " - ").replace("+", "  + ").lstrip()
+    # car drops a multiple of one together with the next character, and is as quick to find one inside a name.
+    text = re.sub(r"(?:([-+])| )1[^\w.]", r"\1", f"{text}=").removeprefix("+")
+    return re.sub("=$", " = ", text.replace("-", " - ").replace("+", "  + ").lstrip())
 
 
 def _term_text(size: float, name: str) -> str:
-    # The lost backtick and the doubled bracket are car's.
-    if (number := number_as_text(size)) == "1":
-        return name.removeprefix("`")
-    return f"{number} {'(' * name.startswith('(')}{name}"
+    number, shown = number_as_text(size), name.replace("(Intercept)", "((Intercept)")
+    return f"{number}{' ' * (number != '1' or bool(_WORD.match(name)))}{shown}"

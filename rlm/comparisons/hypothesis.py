@@ -9,7 +9,6 @@ from scipy import special
 from rlm.comparisons.equations import equation_lines, read_equation
 from rlm.comparisons.wald import check_residuals, restriction_cost, supplied_covariance, wald_statistic
 from rlm.errors import RError, choose
-from rlm.language.deparse import deparse_lines
 from rlm.linear.fit import as_fit
 from rlm.printing.containers import AnovaTable, anova_table, matrix, named_vector
 from rlm.printing.printable import show
@@ -80,16 +79,15 @@ def linearHypothesis(
         statistic, columns["Df"] = wald_statistic(departures, spread), [np.nan, count]
     if test == "F":
         statistic /= count
-    size = max(statistic, 0)
+    size = np.maximum(statistic, 0)
     p = special.fdtrc(count, fit.df_residual, size) if test == "F" else special.chdtrc(count, size)
-    columns |= {test: [np.nan, statistic], f"Pr(>{test})": [np.nan, p]}
+    columns |= {test: [np.nan, statistic], f"Pr(>{test})": [np.nan, p if size == size else size]}
     if as_flag(verbose, "verbose"):
         _show_working(restrictions, names if labels else None, departures, spread)
-    formula = "\n".join(deparse_lines(fit.design.terms.formula.expr, 80))
     heading = [
         "\nLinear hypothesis test:",
         *equation_lines(multiples, values, names, labels),
-        f"\nModel 1: restricted model\nModel 2: {formula}",
+        f"\nModel 1: restricted model\nModel 2: {fit.design.terms.formula}",
         "" if covariance is None else "\nNote: Coefficient covariance matrix supplied.\n",
     ]
     plain = anova_table(columns, [1, 2], heading)

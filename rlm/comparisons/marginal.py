@@ -48,9 +48,12 @@ def Anova(
     if kind == "II" and fit.names == ("(Intercept)",):
         warn("the model contains only an intercept: Type III test substituted")
         kind = "III"
+    if aliased and (vcov_ is not None or white_adjust):
+        raise RError(
+            "non-standard coefficient covariance matrix\n  may not be used for model with aliased coefficients"
+        )
     covariance = supplied_covariance(fit, vcov_, white_adjust)
-    by_comparison = aliased and covariance is None
-    tests = _tests(fit, kind, intercept=kind == "III" and not by_comparison)
+    tests = _tests(fit, kind, intercept=kind == "III" and not aliased)
     residuals = fit if error is None or covariance is not None else as_fit(error, "Anova")
     if covariance is None:
         df, sums = np.array([_sum_of_squares(fit, *test) for test in tests.values()]).reshape(-1, 2).T
@@ -59,13 +62,13 @@ def Anova(
     else:
         df, statistics = np.array([_wald(fit, covariance, *test) for test in tests.values()]).reshape(-1, 2).T
         f, title, columns = statistics / df, "Analysis of Deviance Table", {}
-    if by_comparison:
+    if aliased:
         note = "Note: model has aliased coefficients\n      sums of squares computed by model comparison"
         print(note, file=sys.stderr)
     statistic = "F" if covariance is not None else "F values" if aliased and kind == "III" else "F value"
     columns["Df"] = np.append(df, residuals.df_residual)
     columns[statistic] = np.append(f, np.nan)
-    columns["Pr(>F)"] = np.append(special.fdtrc(df, residuals.df_residual, np.maximum(f, 0)), np.nan)
+    columns["Pr(>F)"] = np.append(np.where(np.isnan(f), f, special.fdtrc(df, residuals.df_residual, np.abs(f))), np.nan)
     heading = [f"{title} (Type {kind} tests)\n", f"Response: {fit.frame.names[0]}"]
     return anova_table(columns, [*tests, "Residuals"], heading)
 
@@ -88,13 +91,11 @@ def _sum_of_squares(fit: Fit, block: list[int], left_out: list[int]) -> tuple[fl
     return df[0], sums[0]
 
 
-def _wald(fit: Fit, covariance: Floats, block: list[int], left_out: list[int]) -> tuple[int, float]:
-    """What the term adds to the statistic of the terms that are left out."""
-    kept = fit.solution.kept
-    above, own = (np.flatnonzero(np.isin(kept, columns)) for columns in (left_out, block))
-    departures, spread = fit.beta[kept][own], covariance[np.ix_(own, own)]
-    if len(above):
+def _wald(fit: Fit, covariance: Floats, own: list[int], above: list[int]) -> tuple[int, float]:
+    """What the term adds to the statistic of the terms above it."""
+    departures, spread = fit.beta[own], covariance[np.ix_(own, own)]
+    if above:
         shared = covariance[np.ix_(above, own)]
         slopes = solved(covariance[np.ix_(above, above)], shared)
-        departures, spread = departures - fit.beta[kept][above] @ slopes, spread - shared.T @ slopes
+        departures, spread = departures - fit.beta[above] @ slopes, spread - shared.T @ slopes
     return len(own), wald_statistic(departures, spread)

@@ -108,8 +108,6 @@ def _cell_means(fit: Fit, term: Term) -> tuple[list[str], Floats, Floats]:
     within = np.array([True, *(set(other) <= set(term) for other in fit.design.terms.terms)])
     effects = fit.solution.effects[:, 0] * within[fit.design.layout.assign[fit.solution.kept]]
     part = fit.x.times(fit.solution.inverse @ effects)
-    if fit.weights is not None:
-        part *= np.sqrt(fit.weights)
     sizes = np.bincount(cells, minlength=count).astype(float)
     names = [":".join(reversed(cell)) for cell in itertools.product(*(factor.levels for factor in reversed(factors)))]
     return names, np.where(sizes > 0, np.bincount(cells, part, count) / sizes, np.nan), sizes

@@ -5,21 +5,23 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
+from rlm.diagnostics.deletion import leverages
 from rlm.diagnostics.sandwich import vcovHC
-from rlm.errors import RError, choose
+from rlm.errors import RError, choose, list_some
 from rlm.linear.fit import Fit
+from rlm.printing.missing import NAN
 from rlm.solver.householder import triangularize
 from rlm.vectors.coerce import as_value
 from rlm.vectors.values import Columns, Floats
 
-_NO_RESIDUALS_BELOW = np.sqrt(np.finfo(float).eps)
+_ROUNDING = np.sqrt(np.finfo(float).eps)
 _SINGULAR_BELOW = 1e-14
 
 
 def check_residuals(fit: Fit) -> None:
     if not fit.df_residual:
         raise RError("residual df = 0: the model has as many coefficients as rows, so nothing can be tested")
-    if fit.rss < _NO_RESIDUALS_BELOW:
+    if fit.rss < _ROUNDING:
         raise RError("residual sum of squares is 0 (within rounding error): if the response is tiny, rescale it")
 
 
@@ -29,22 +31,32 @@ def supplied_covariance(fit: Fit, vcov_: Any, white_adjust: Any) -> Floats | Non
         white_adjust = "hc3" if white_adjust else None
     if white_adjust is not None:
         kind = choose(white_adjust, ("hc3", "hc0", "hc1", "hc2", "hc4"), "white_adjust")
+        _check_leverages(fit)
         vcov_ = vcovHC(fit, kind.upper())
     if vcov_ is None:
         return None
     given = as_value(vcov_(fit) if callable(vcov_) else vcov_, "vcov.")
     values = np.asarray(given.values, dtype=float) if isinstance(given, Columns) else np.empty(0)
-    if values.shape == (len(fit.names),) * 2:
-        values = values[np.ix_(fit.solution.kept, fit.solution.kept)]
     if values.shape != (fit.rank, fit.rank):
         raise RError(f"non-conformable arguments: vcov_ must be a {fit.rank} by {fit.rank} matrix, or make one")
-    if not np.isfinite(values).all():
-        raise RError("the covariance matrix has missing values, as it does when a row has leverage one")
     return values
+
+
+def _check_leverages(fit: Fit) -> None:
+    if (exact := leverages(fit) > 1 - _ROUNDING).any():
+        raise RError(
+            "hatvalues (leverages) equal to or very close to 1 for the following cases:\n"
+            f"{list_some(fit.frame.rows[exact].names(), 50)}\n"
+            "For type = 'hc1', 'hc2', or 'hc3' the hccm is undefined.\n"
+            "For type = 'hc0' or 'hc4' the hccm is singular and therefore\n"
+            "not a consistent estimator of the coefficient covariance matrix."
+        )
 
 
 def solved(covariance: Floats, right: Floats) -> Floats:
     """V^-1 right, for any scales of the coefficients."""
+    if np.isnan(covariance).any():
+        return np.full(right.shape, NAN)
     spread = np.sqrt(np.abs(covariance.diagonal()))[:, None]
     scaled = covariance / spread / spread.T
     if not np.isfinite(scaled).all() or np.linalg.cond(scaled) > 1 / _SINGULAR_BELOW:

@@ -30,8 +30,8 @@ def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> Frame:
     if not count:
         raise RError("invalid 'nsim' argument: it must be at least 1")
     with np.errstate(all="ignore"):
-        weights = 1.0 if fit.weights is None else fit.frame.labelled(fit.weights, fill=1.0)[0]
-        spread = np.sqrt(fit.residual_variance / weights)
+        # As in R, the weights are recycled over the rows, even over the gaps of na.exclude.
+        spread = np.sqrt(fit.residual_variance / (1.0 if fit.weights is None else fit.weights))
     with temporary_seed(seed):
         draws = rnorm(count * len(means), sd=spread).reshape(count, -1)
     draws += means

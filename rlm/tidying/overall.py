@@ -30,7 +30,9 @@ def glance(x: Any) -> pd.DataFrame:
             return pd.DataFrame()
         return plain_frame({"deviance": x["RSS"].min(), "df.residual": x["Res.Df"].min()}, 1)
     if isinstance(x, Summary):
-        return plain_frame(_goodness(x._fit) | _counts(x._fit), 1)
+        # broom counts an intercept here even if there is none.
+        rows = x._fit.nobs + (not x._fit.design.terms.intercept)
+        return plain_frame(_goodness(x._fit) | _counts(x._fit) | {"nobs": rows}, 1)
     if not isinstance(x, Fit):
         raise no_method("glance", x, "a model, its summary, a comparison of models or a test")
     fit = as_fit(x, "glance")
@@ -44,7 +46,8 @@ def glance(x: Any) -> pd.DataFrame:
 
 def _goodness(fit: Fit) -> dict[str, Any]:
     _, sigma, r_squared, adjusted, test = statistics_of(fit)
-    f, df, _, p = test or (np.nan,) * 4
+    # broom takes any model of one coefficient for an intercept alone.
+    f, df, _, p = test if test and fit.rank > 1 else (np.nan,) * 4
     return {"r.squared": r_squared, "adj.r.squared": adjusted, "sigma": sigma, "statistic": f, "p.value": p, "df": df}
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tools.differential.scene import Check, Scene, quoted
+from tools.differential.scene import Check, Scene
 
 
 def checks(scene: Scene) -> Iterator[Check]:
@@ -10,25 +10,38 @@ def checks(scene: Scene) -> Iterator[Check]:
     yield Check.alike("aov summary", f"summary(a, intercept = {scene.pick(['FALSE', 'FALSE', 'TRUE'])})")
     yield Check.alike("aov of a model", "aov(m)")
     yield _tukey(scene)
-    robust = scene.pick(["", "", "", ", white.adjust = TRUE", ', white.adjust = "hc1"', ", vcov. = vcov(m) * 2"])
+    yield Check.alike("Anova as fitted", "Anova(m)")
+    robust = scene.pick(["", "", "", ", white.adjust = TRUE", ', white.adjust = "hc1"', ", vcov. = vcov(u) * 2"])
     singular = scene.pick(["", ", singular.ok = TRUE"])
-    yield Check.alike("Anova", f"Anova(m, type = {scene.pick([2, 2, 3])}{robust}{singular})")
+    yield _on_rescaled(Check.alike("Anova", f"Anova(u, type = {scene.pick([2, 2, 3])}{robust}{singular})"))
     options = f'test = "{scene.pick(["F", "F", "Chisq"])}"{robust}{singular}'
     first, second = scene.pick([1, 1, -1, 2, 0.25, -3.5]), scene.pick(["=", "+", "- 2 *", "= 1.5 +"])
-    yield Check(
-        "linearHypothesis",
-        "b <- names(which(!is.na(coef(m))))\n"
-        f'h <- c(paste("{first} *", b[length(b)], "{second}", b[1]), b[-c(1, length(b))][seq_len(length(b) > 2)])\n'
-        f"if (length(b) > 1) linearHypothesis(m, h, {options})",
-        "b = list(coef(m).dropna().index)\n"
-        f"h = [f'{first} * {{b[-1]}} {second} {{b[0]}}', *b[1:-1][:1]]\n"
-        f"linearHypothesis(m, h, {Check.alike('', options).py}) if len(b) > 1 else None",
+    yield _on_rescaled(
+        Check(
+            "linearHypothesis",
+            "b <- names(which(!is.na(coef(u))))\n"
+            f'h <- c(paste("{first} *", b[length(b)], "{second}", b[1]), b[-c(1, length(b))][seq_len(length(b) > 2)])\n'
+            f"if (length(b) > 1) linearHypothesis(u, h, {options})",
+            "b = list(coef(u).dropna().index)\n"
+            f"h = [f'{first} * {{b[-1]}} {second} {{b[0]}}', *b[1:-1][:1]]\n"
+            f"linearHypothesis(u, h, {Check.alike('', options).py}) if len(b) > 1 else None",
+        )
     )
-    yield Check(
-        "hypothesis matrix",
-        f"linearHypothesis(m, {first} * diag(m$rank)[m$rank, ], -2, {options})",
-        f"linearHypothesis(m, {first} * np.eye(m['rank'])[-1], -2, {Check.alike('', options).py})",
+    yield _on_rescaled(
+        Check(
+            "hypothesis matrix",
+            f"linearHypothesis(u, {first} * diag(u$rank)[u$rank, ], -2, {options})",
+            f"linearHypothesis(u, {first} * np.eye(u['rank'])[-1], -2, {Check.alike('', options).py})",
+        )
     )
+
+
+def _on_rescaled(check: Check) -> Check:
+    """car refuses covariances of very unequal scales, and fails under na.exclude. So `u` is a refit without either."""
+    r = "e <- d\ne[] <- lapply(d, function(x) if (is.double(x)) x / sd(x, TRUE) else x)\ne$w <- d$w"
+    py = "e = d.assign(**{name: d[name] / d[name].std() for name in d.select_dtypes(float) if name != 'w'})"
+    refit = Check.alike("", "u = update(m, data = e, na.action = na.omit)")
+    return Check(check.name, f"{r}\n{refit.r}\n{check.r}", f"{py}\n{refit.py}\n{check.py}")
 
 
 def _as_aov(model: Check) -> Check:
@@ -39,7 +52,8 @@ def _as_aov(model: Check) -> Check:
 
 
 def _tukey(scene: Scene) -> Check:
-    first, second = scene.some([*map(quoted, scene.factors), "factor(k)"], 2)
+    # R cannot find a factor whose name needs backticks.
+    first, second = scene.some([*(name for name in scene.factors if " " not in name), "factor(k)"], 2)
     shape = scene.pick(["{0}", "{0} + {1}", "{0} * {1}", "{0} + {1} - 1", "{0} + w"] if scene.n > 30 else ["{0}"])
     formula = "y ~ " + shape.format(first, second)
     r, py = (", weights = w", ", weights = 'w'") if scene.weighted else ("", "")

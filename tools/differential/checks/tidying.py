@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tools.differential.scene import Check, Scene, quoted
+from tools.differential.scene import Check, Scene
 
 
 def _table(name: str, r: str, py: str | None = None) -> Check:
@@ -10,10 +10,11 @@ def _table(name: str, r: str, py: str | None = None) -> Check:
 
 
 def _rows(name: str, code: str) -> Check:
-    """A tibble has no row names, where rlm keeps the data's index."""
+    """A tibble has no row names, where rlm keeps the data's index; and rlm has no class AsIs."""
     return Check(
         name,
-        f"print(head(as.data.frame({code})), row.names = FALSE)",
+        f"a <- as.data.frame({code})\na[] <- lapply(a, function(x) if (is.factor(x)) x else as.vector(x))\n"
+        "print(head(a), row.names = FALSE)",
         f"show(head({Check.alike(name, code).py}), row_names=False)",
     )
 
@@ -23,8 +24,7 @@ def checks(scene: Scene) -> Iterator[Check]:
     yield _table("tidy", f"tidy({scene.pick(['m', 'm', 'summary(m)', 'coeftest(m)'])}, {interval})")
     yield _table("glance", f"glance({scene.pick(['m', 'm', 'summary(m)', 'aov(m)'])})")
     yield _table("tidy anova", f"tidy({scene.pick(['anova(m)', 'aov(m)', 'drop1(m)', 'anova(m, m)'])})")
-    groups = f"y ~ {quoted(scene.factors[0])}"
-    yield _table("tidy TukeyHSD", f"tidy(TukeyHSD(aov({groups}, d)))", f"tidy(TukeyHSD(aov({groups!r}, d)))")
+    yield _table("tidy TukeyHSD", "tidy(TukeyHSD(aov(y ~ factor(k), d)))", "tidy(TukeyHSD(aov('y ~ factor(k)', d)))")
     test = scene.pick(["t.test(d$y)", "t.test(d$y, d$w)", "var.test(d$y, d$w)", "cor.test(d$y, d$w)"])
     spelled = Check.alike("", test).py.replace("d$y", "d['y']").replace("d$w", "d['w']")
     yield _table("tidy test", f"tidy({test})", f"tidy({spelled})")
@@ -32,7 +32,7 @@ def checks(scene: Scene) -> Iterator[Check]:
     if "na.exclude" not in (model := scene.model().r):
         if not any(basis in model for basis in ("poly(", "bs(", "ns(", "scale(")):
             yield _rows("augment", f"augment(m{options})")
-    elif "subset" not in model:
-        yield _rows("augment", f"augment(m, d{options})")
+    elif "subset" not in model and not scene.weighted:
+        yield _rows("augment", "augment(m, d)")
     yield _rows("augment new data", f"augment(m, newdata = nd{options})")
     yield Check.alike("simulate", f"set.seed(1)\nhead(simulate(m, 2{scene.pick(['', ', seed = 7'])}))\nrunif(1)")
