@@ -52,7 +52,7 @@ class Speller:
             case ast.Constant(value=str(value)):
                 return String(value)
             case ast.List(elts=items) | ast.Tuple(elts=items):
-                return call("c", *map(self.spell, items))
+                return call("c", *(Word("NA") if item == Word("NULL") else item for item in map(self.spell, items)))
             case ast.Dict():
                 return self._with_named("list", node)
             case ast.UnaryOp(op=op, operand=operand):

@@ -1,0 +1,91 @@
+"""The Gram path gives what plain QR gives, and steps aside wherever it might not."""
+
+import numpy as np
+import pytest
+from scipy import linalg
+
+from rlm.solver.gram import gram_factor
+from rlm.solver.householder import qr_factor
+from rlm.solver.least_squares import DEFAULT_TOL, solve, solve_factor
+from rlm.solver.strands import LazyMatrix, Strand
+
+ROWS = 30_000
+
+
+def with_intercept(*vectors):
+    return LazyMatrix(len(vectors[0]), 1, [Strand(np.array([0]))]).with_columns(vectors)
+
+
+def with_factor(matrix, codes, coding, *values):
+    columns = matrix.width + np.arange(coding.shape[1])
+    return LazyMatrix(matrix.length, columns[-1] + 1, [*matrix.strands, Strand(columns, values, codes, coding)])
+
+
+def assert_same_fit(x, y, weights, expect_gram):
+    matrix = x.with_columns([y])
+    factor = gram_factor(matrix, weights, DEFAULT_TOL)
+    assert (factor is not None) == expect_gram
+    found, plain = solve(x, [y], weights), solve_factor(qr_factor(matrix, weights), x.width)
+    np.testing.assert_array_equal(found.kept, plain.kept)
+    errors = np.linalg.norm(plain.inverse, axis=1)
+    np.testing.assert_allclose(np.linalg.norm(found.inverse, axis=1), errors, rtol=1e-10)
+    np.testing.assert_allclose(found.rss, plain.rss, rtol=1e-10)
+    scale = errors * np.sqrt(plain.rss / x.length) + np.abs(plain.coefficients[:, 0])
+    assert (np.abs(found.coefficients - plain.coefficients)[:, 0] <= 1e-9 * scale).all()
+    return found
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(("spread", "expect_gram"), [(1, True), (2e-2, True), (3e-3, False), (1e-6, False)])
+def test_collinear_columns(spread, expect_gram, weighted):
+    rng = np.random.default_rng(1)
+    shared, *own = rng.normal(size=(7, ROWS))
+    vectors = [1e5 + shared, *(10.0**j * (shared + spread * noise) for j, noise in enumerate(own))]
+    weights = rng.uniform(0, 3, ROWS).round(1) if weighted else None
+    assert_same_fit(with_intercept(*vectors), shared + rng.normal(size=ROWS), weights, expect_gram)
+
+
+@pytest.mark.parametrize(
+    ("remainder", "expect_gram", "aliased"), [(0, True, True), (1e-8, False, True), (1e-6, False, False)]
+)
+def test_aliasing_on_both_sides_of_the_tolerance(remainder, expect_gram, aliased):
+    a, b, c, d, noise, y = np.random.default_rng(2).normal(size=(6, ROWS))
+    x = with_intercept(a, b, 0.3 * a - b + remainder * noise, np.zeros(ROWS), c, d)
+    assert assert_same_fit(x, y, None, expect_gram).aliased.tolist() == [0, 0, 0, aliased, 1, 0, 0]
+
+
+@pytest.mark.parametrize("noise", [1e-4, 1e-9])
+def test_a_close_fit_goes_to_qr(noise):
+    *vectors, errors = np.random.default_rng(3).normal(size=(7, ROWS))
+    assert_same_fit(with_intercept(*vectors), sum(vectors) + noise * errors, None, expect_gram=False)
+
+
+@pytest.mark.parametrize("scale", [1e-170, 1e160])
+def test_extreme_scales_go_to_qr(scale):
+    *vectors, y = np.random.default_rng(4).normal(size=(7, ROWS))
+    with np.errstate(all="ignore"):
+        found = solve(with_intercept(vectors[0] * scale, *vectors[1:]), [y], None).coefficients[:, 0]
+    expected = linalg.lstsq(with_intercept(*vectors).dense(), y)[0]
+    np.testing.assert_allclose(found * [1, scale, 1, 1, 1, 1, 1], expected, rtol=1e-9)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_factors_are_tabulated_like_their_dummies(weighted):
+    rng = np.random.default_rng(5)
+    (z, y), first, second = rng.normal(size=(2, ROWS)), rng.integers(30, size=ROWS), rng.integers(12, size=ROWS)
+    first[first == 7] = 8
+    x = with_factor(with_intercept(z), first, np.eye(30)[:, 1:])
+    x = with_factor(with_factor(x, second, linalg.helmert(12).T), second, np.eye(12), z)
+    found = assert_same_fit(x, y, rng.uniform(0.5, 2, ROWS) if weighted else None, expect_gram=True)
+    assert np.flatnonzero(found.aliased).tolist() == [8, x.width - 1]
+    np.testing.assert_allclose(x.times(found.coefficients), x.dense() @ found.coefficients, atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_qr_in_blocks_agrees_with_scipy(seed):
+    rng = np.random.default_rng(seed)
+    rows, width = int(10 ** rng.uniform(1.8, 4.3)), int(rng.integers(1, 50))
+    dense = rng.normal(size=(rows, width + 1)) * 10 ** rng.uniform(-3, 3, width + 1)
+    matrix = LazyMatrix(rows, 0, []).with_columns(list(dense.T))
+    expected = linalg.lstsq(dense[:, :-1], dense[:, -1])[0]
+    np.testing.assert_allclose(solve_factor(qr_factor(matrix, None), width).coefficients[:, 0], expected, rtol=1e-6)
