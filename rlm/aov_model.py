@@ -23,11 +23,11 @@ from rlm.vectors.tables import Table
 class Aov(AovFit, Model):
     """A model from `aov`. Whatever takes a model from `lm` takes this too."""
 
-    def summary(self, intercept: bool = False) -> Any:  # type: ignore[override]
+    def summary(self, intercept: bool = False) -> Any:
         """The analysis of variance table. R: `summary.aov`."""
         return summarize_aov(self, as_flag(intercept, "intercept"))
 
-    def coef(self, complete: bool = False) -> Any:  # type: ignore[override]
+    def coef(self, complete: bool = False) -> Any:
         """The coefficients, without the aliased ones unless `complete`. R: `coef`."""
         return super().coef(complete)
 

@@ -51,7 +51,7 @@ class AovSummary(AnovaTable):
     def _padded(self) -> AnovaTable:
         labels = list(map(str, self.index))
         width = max([self._label_width, *map(display_width, labels)])
-        return anova_table(dict(self.items()), pad_all(labels, width), [])
+        return anova_table({str(name): column for name, column in self.items()}, pad_all(labels, width), [])
 
     def _text(self, digits: int | None = None, **print_args: Any) -> str:
         return self._padded()._text(model_digits(digits), **print_args) + self._footnote

@@ -91,7 +91,7 @@ def equation_lines(multiples: Floats, values: Floats, names: Sequence[str], labe
     """car cannot space out names that contain arithmetic. It shows such a row's label; without labels, nothing."""
     lines = []
     for i, (row, value) in enumerate(zip(multiples, values.tolist(), strict=True)):
-        terms = [(float(row[j]), names[j]) for j in np.flatnonzero(row)]
+        terms = [(float(row[j]), names[j]) for j in np.flatnonzero(row).tolist()]
         if not any(_ARITHMETIC.search(name) for _, name in terms):
             right = number_as_text(value).replace("-", " - ").replace("+", " + ").strip()
             lines.append(_left_text(terms) + right)

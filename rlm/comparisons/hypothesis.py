@@ -68,7 +68,7 @@ def linearHypothesis(
     names = [fit.names[j] for j in kept]
     multiples, values, labels = restrictions = _restrictions(hypothesis_matrix, rhs, names)
     count, departures = len(values), multiples @ fit.beta[kept] - values
-    columns = {"Res.Df": [fit.df_residual + count, fit.df_residual]}
+    columns: dict[str, list[float]] = {"Res.Df": [fit.df_residual + count, fit.df_residual]}
     if covariance is None:
         root = multiples @ fit.solution.inverse[kept]
         cost, spread = restriction_cost(departures, root), root @ root.T * fit.residual_variance

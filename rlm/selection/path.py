@@ -28,7 +28,7 @@ class PathTable(Frame):
 
     def _text(self, digits: int | None = None, **print_args: Any) -> str:
         cells = {
-            name: format_numbers(column, digits, na="") if column.dtype.kind in "fi" else column
+            str(name): format_numbers(column, digits, na="") if column.dtype.kind in "fi" else column
             for name, column in self.items()
         }
         heading = "".join(f"{line}\n" for line in self._look.heading)
@@ -76,7 +76,7 @@ def _selected_kind(kind: type[Fit]) -> type[Fit]:
     return type(kind.__name__, (_Selected, kind), {"_plain_kind": kind, "__doc__": kind.__doc__})
 
 
-def _blank(kind: type[Fit]) -> Fit:
+def _blank(kind: Any) -> Fit:
     return object.__new__(_selected_kind(kind))
 
 

@@ -98,7 +98,7 @@ class _Search:
         cls, function: str, model: Any, scope: Any, scale: Any, direction: Any, trace: Any, k: Any, test: Any
     ) -> "_Search":
         fit = as_fit(model, function)
-        way = direction or ("backward" if scope is None else "both")
+        way = ("backward" if scope is None else "both") if direction is None else direction
         way = choose(way, ("both", "backward", "forward"), "direction")
         backward, forward = way != "forward", way != "backward"
         lower, upper = _bounds(fit.design.terms, scope) if scope is not None or forward else ([], [])
@@ -170,8 +170,9 @@ class _Search:
         if entering:
             larger = larger_models(model, solution, entering, self.source)
             # MASS counts the model's own rows and rank, even where the entering terms change them.
-            own = {"rows": len(model.within.frame), "rank": solution.rank}
-            groups.append(larger._replace(**own) if self.in_mass_style else larger)
+            if self.in_mass_style:
+                larger = larger._replace(rows=len(model.within.frame), rank=solution.rank)
+            groups.append(larger)
         if not groups:
             return None
         criteria = _stacked([group.criteria(self.criterion) for group in groups])

@@ -66,7 +66,7 @@ class Subsets(Result):
         """The coefficients of the models in these rows of the summary, counted from 1. R: `coef.regsubsets`."""
 
         def estimates(solution: Solution, names: list[str]) -> NamedVector:
-            attributes = {"vcov": self._covariance(solution, names)} if vcov else None
+            attributes = {"vcov": self._covariance(solution, names)} if as_flag(vcov, "vcov") else None
             return named_vector(solution.coefficients[:, 0], names, attributes=attributes)
 
         return self._for_each(id, estimates)

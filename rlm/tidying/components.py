@@ -74,7 +74,7 @@ def _estimates(names: Any, table: Floats, df: float, conf_int: Any, conf_level: 
 def _model(x: Fit, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> pd.DataFrame:
     if x.has_several_responses:
         parts = [_model(x.for_response(j), conf_int, conf_level, exponentiate) for j in range(x.response.shape[1])]
-        columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0].columns}
         return plain_frame({"response": np.repeat(x.response_labels, len(x.names))} | columns, len(columns["term"]))
     x.warn_if_perfect()
     columns = _estimates(x.names, statistics_of(x).table, x.df_residual, conf_int, conf_level)
