@@ -13,7 +13,7 @@ import threading
 import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -222,8 +222,7 @@ def current_plot(ax: Axes | None) -> Axes:
     if not device().file and pyplot.get_fignums() and pyplot.gcf().axes:
         return make_current(pyplot.gca())
     if last and "inline" in get_backend():
-        # An earlier cell showed and closed this figure. This cell shows it again, with what it adds.
-        pyplot.figure(page)
-        pyplot.draw_if_interactive()
+        # An earlier cell showed and closed this figure. A cell shows only what pyplot creates, so pyplot gets it anew.
+        pyplot.figure(FigureClass=cast(Any, lambda *args, **kwargs: page))
         return last
     raise RError("plot.new has not been called yet: draw a plot first, or say where to draw with ax=")

@@ -79,20 +79,20 @@ class Panels:
 
     def scale_location(self, ax: Axes) -> None:
         x, y = self.rows.fitted, np.sqrt(np.abs(self.rows.standardized))
-        self._open(ax, x, [0, finite_range(y)[1]], "Fitted values", f"√|{_STANDARDIZED}|")
+        self._open(ax, x, _from_zero(y), "Fitted values", f"√|{_STANDARDIZED}|")
         self._scatter(ax, x, y)
         self._label(ax, x, y, by=y)
 
     def cooks_distance(self, ax: Axes) -> None:
         x, y = self.rows.numbers, self.rows.cooks
-        self._open(ax, x, [0, 1.075 * finite_range(y)[1]], "Obs. number", "Cook's distance")
+        self._open(ax, x, _from_zero(y, 1.075), "Obs. number", "Cook's distance")
         shown = tallest_spikes(y, self.style)
         draw_segments(ax, x[shown], 0, x[shown], y[shown], self.style)
         self._label(ax, x, y, by=y, pos=3)
 
     def residuals_vs_leverage(self, ax: Axes) -> None:
         x, y = self._leverage(), self.rows.standardized
-        self._open(ax, [0, finite_range(x)[1]], self._extended(y), "Leverage", _STANDARDIZED)
+        self._open(ax, _from_zero(x), self._extended(y), "Leverage", _STANDARDIZED)
         self._scatter(ax, x, y)
         draw_rules(ax, _ZERO_LINE, h=[0], v=[0])
         if len(self.cook_levels):
@@ -132,7 +132,7 @@ class Panels:
     def cooks_vs_leverage(self, ax: Axes) -> None:
         leverage, y = self._leverage(), self.rows.cooks
         x = leverage / (1 - leverage)
-        self._open(ax, [0, finite_range(x)[1]], [0, 1.025 * finite_range(y)[1]], "Leverage  hᵢᵢ", "Cook's distance")
+        self._open(ax, _from_zero(x), _from_zero(y, 1.025), "Leverage  hᵢᵢ", "Cook's distance")
         ticks = pretty(self.rows.leverage)
         ticks = ticks[ticks < 1]
         name_ticks(ax.xaxis, ticks / (1 - ticks), list(map(number_as_text, ticks)))
@@ -176,6 +176,11 @@ class Panels:
         for row, label in zip(rows, self.label_rows(rows), strict=True):
             side = pos or self.label_pos[int(x[row] > middle)]
             draw_label(ax, x[row], y[row], label, Style(cex=self.cex_id), side, offset=0.35)
+
+
+def _from_zero(values: np.ndarray, stretch: float = 1) -> np.ndarray:
+    """The range from zero to the largest value; not finite if there is none, as in a saturated model."""
+    return np.array([0, stretch]) * finite_range(values)[1]
 
 
 def most_extreme(sizes: np.ndarray, count: int) -> np.ndarray:

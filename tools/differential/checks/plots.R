@@ -4,7 +4,10 @@ describe <- function(drawing, without = "") {
   on.exit(dev.off())
   dev.control("enable")
   par(mfrow = c(6, 6))
-  force(drawing)
+  # R's max() warns on the way to the error that there is nothing to plot.
+  withCallingHandlers(drawing, warning = function(w) {
+    if (startsWith(conditionMessage(w), "no non-missing arguments")) invokeRestart("muffleWarning")
+  })
   items <- lapply(recordPlot()[[1]], function(item) as.list(item[[2]]))
   kinds <- vapply(items, function(item) if (is.list(item[[1]])) sub("C_", "", item[[1]]$name) else "", "")
 

@@ -86,7 +86,8 @@ def checks(scene: Scene) -> Iterator[Check]:
     yield Check(
         "plot data",
         f'{R_DESCRIBE}\nv <- d[["{name}"]]\nok <- !is.na(v + d$y)\npx <- v[ok]\npy <- d$y[ok]',
-        f'{PY_DESCRIBE}\nv = d["{name}"].to_numpy()\nok = ~np.isnan(v + d["y"].to_numpy())\npx = v[ok]\npy = d["y"].to_numpy()[ok]',
+        f'{PY_DESCRIBE}\nv = d["{name}"].to_numpy()\n'
+        'ok = ~np.isnan(v + d["y"].to_numpy())\npx, py = v[ok], d["y"].to_numpy()[ok]',
     )
     breaks = scene.pick(['"Sturges"', '"Scott"', '"FD"', "3", "25"])
     smoothing = f"f = {scene.pick([0.05, 0.3, 2 / 3, 1])}, iter = {scene.pick([0, 1, 3])}"
