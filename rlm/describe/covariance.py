@@ -10,6 +10,7 @@ from rlm.describe.inputs import Numbers, as_array, atomic, columns_of, dimension
 from rlm.errors import RError, choose, warn
 from rlm.printing.missing import mark_nan
 from rlm.vectors.moments import numbers_of, variance
+from rlm.vectors.ranking import ranked
 
 _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.or.complete")
 _METHODS = ("pearson", "kendall", "spearman")
@@ -186,12 +187,7 @@ def _both(function: Any, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.n
 
 
 def _ranks(x: np.ndarray) -> np.ndarray:
-    """Each column's ranks, with the mean rank for ties."""
-    ranks = np.empty(x.shape)
-    for j, column in enumerate(x.T):
-        _, group, counts = np.unique(column, return_inverse=True, return_counts=True)
-        ranks[:, j] = (np.cumsum(counts) - (counts - 1) / 2)[group]
-    return ranks
+    return np.array([ranked(column).ranks for column in x.T]).reshape(x.shape[::-1]).T
 
 
 def _moments(x: np.ndarray, y: np.ndarray, pairwise: bool) -> tuple[np.ndarray, ...]:

@@ -23,6 +23,7 @@ from rlm.vectors.coerce import (
     as_vector,
     text_of,
 )
+from rlm.vectors.ranking import ranked
 from rlm.vectors.values import (
     Columns,
     Factor,
@@ -136,8 +137,10 @@ def _order(x: Any, decreasing: Any = False) -> Any:
 
 def _rank(x: Any) -> Floats:
     numbers = as_floats(as_vector(x))
-    ranks = pd.Series(numbers).rank().to_numpy()
-    return np.where(np.isnan(numbers), np.count_nonzero(~np.isnan(numbers)) + np.isnan(numbers).cumsum(), ranks)
+    missing = np.isnan(numbers)
+    ranks = (np.count_nonzero(~missing) + missing.cumsum()).astype(float)
+    ranks[~missing] = ranked(numbers[~missing]).ranks
+    return ranks
 
 
 def _diff(x: Any, lag: Any = 1, differences: Any = 1) -> Floats:

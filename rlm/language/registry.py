@@ -10,6 +10,7 @@ import numpy as np
 
 from rlm.errors import RError
 from rlm.printing.containers import matrix
+from rlm.vectors.coerce import as_flag
 from rlm.vectors.tables import to_pandas_array
 from rlm.vectors.values import Columns, Factor, as_floats
 
@@ -31,6 +32,10 @@ class Function:
     def _parameters(self) -> list[inspect.Parameter]:
         return list(inspect.signature(self.implementation).parameters.values())
 
+    @cached_property
+    def _flags(self) -> set[str]:
+        return {parameter.name for parameter in self._parameters if parameter.annotation in (bool, bool | None)}
+
     def __call__(self, arguments: Sequence[Argument], overrides: dict[str, Any] | None = None) -> Any:
         if self.prepare:
             arguments = [(keyword, self.prepare(value)) for keyword, value in arguments]
@@ -39,6 +44,8 @@ class Function:
         for parameter in self._parameters:
             if unnamed and parameter.kind <= parameter.POSITIONAL_OR_KEYWORD and parameter.name not in named:
                 named[parameter.name] = unnamed.pop(0)
+        for name in self._flags & named.keys():
+            named[name] = as_flag(named[name], name)
         return self._apply(named | (overrides or {}), unnamed)
 
     def _parameter(self, keyword: str) -> str:

@@ -73,14 +73,18 @@ def _terms_table(fit: Fit) -> AnovaTable:
     labels, df, sums = sequential_sums(fit)
     df, sums = np.append(df, fit.df_residual), np.append(sums, fit.rss)
     with np.errstate(all="ignore"):
-        if fit.rss < _PERFECT_FIT * fit.fitted_sum_of_squares:
-            warn("ANOVA F-tests on an essentially perfect fit are unreliable")
+        warn_if_f_is_unreliable(fit.rss, fit.fitted_sum_of_squares)
         means = mark_nan(sums / df)
         f = mark_nan(means / means[-1])
     p = mark_nan(special.fdtrc(df, fit.df_residual, f))
     f[-1] = p[-1] = np.nan
     columns = {"Df": df.astype(int), "Sum Sq": sums, "Mean Sq": means, "F value": f, "Pr(>F)": p}
     return anova_table(columns, [*labels, "Residuals"], [TITLE, f"Response: {_response(fit)}"])
+
+
+def warn_if_f_is_unreliable(rss: float, fitted_sum_of_squares: float) -> None:
+    if rss < _PERFECT_FIT * fitted_sum_of_squares:
+        warn("ANOVA F-tests on an essentially perfect fit are unreliable")
 
 
 def model_lines(fits: Sequence[Fit]) -> str:

@@ -122,7 +122,9 @@ def solve_factor(factor: Floats, width: int, tol: float = DEFAULT_TOL) -> Soluti
         kept, work = _set_aliased_aside(factor, (tol * norms).tolist())
         least_share = _least_share(work[np.arange(len(kept)), kept], norms[kept])
     left_over = work[len(kept) :, width:]
-    return Solution(factor, width, tol, kept, work[: len(kept)], np.add.reduce(left_over * left_over), least_share)
+    return Solution(
+        factor, width, tol, kept, work[: len(kept)], np.einsum("ij,ij->j", left_over, left_over), least_share
+    )
 
 
 def _least_share(diagonal: Floats, norms: Floats) -> float:

@@ -4,10 +4,10 @@ from rlm.stats.autocorrelation import Box_test, runs, zlag
 from rlm.stats.correlation import cor_test
 from rlm.stats.counts import chisq_test
 from rlm.stats.kolmogorov import ks_test
+from rlm.stats.kruskal import kruskal_test
 from rlm.stats.means import oneway_test, t_test
 from rlm.stats.multiple import p_adjust, pairwise_t_test
 from rlm.stats.normality import shapiro_test
-from rlm.stats.ranks import kruskal_test
 from rlm.stats.variances import bartlett_test, leveneTest, var_test
 from rlm.stats.wilcoxon import wilcox_test
 

@@ -13,7 +13,6 @@ from rlm.probability.continuous import pnorm, qnorm
 from rlm.probability.ratios import pt
 from rlm.stats import rank_distributions
 from rlm.stats.htest import HTest
-from rlm.stats.ranks import ranked
 from rlm.stats.samples import (
     Source,
     both_names,
@@ -25,6 +24,7 @@ from rlm.stats.samples import (
 )
 from rlm.stats.tails import defined, p_value_of, symmetric_interval, symmetric_p_value
 from rlm.vectors.coerce import as_numeric
+from rlm.vectors.ranking import ranked
 
 _METHODS = {
     "pearson": ("Pearson's product-moment correlation", "cor", "correlation"),

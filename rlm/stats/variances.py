@@ -8,6 +8,7 @@ import numpy as np
 
 from rlm.errors import RError, choose, warn
 from rlm.language.callsite import argument_text
+from rlm.linear.anovas import warn_if_f_is_unreliable
 from rlm.linear.fit import Fit
 from rlm.printing.containers import AnovaTable, anova_table
 from rlm.printing.numbers import number_as_text
@@ -137,8 +138,7 @@ def leveneTest(
     if len(samples) < 2:
         raise RError("contrasts can be applied only to factors with 2 or more levels: all values are in one group")
     moments = Moments.of([np.abs(sample - centre_of(sample, **center_args)) for sample in samples])
-    if moments.pooled_variance * moments.residual_df < 1e-10 * (moments.sizes @ moments.means**2):
-        warn("ANOVA F-tests on an essentially perfect fit are unreliable")
+    warn_if_f_is_unreliable(moments.pooled_variance * moments.residual_df, moments.sizes @ moments.means**2)
     degrees, f = np.array([len(samples) - 1, int(moments.residual_df)]), moments.f_value
     return anova_table(
         {"Df": degrees, "F value": [f, np.nan], "Pr(>F)": [pf(f, degrees[0], degrees[1], lower_tail=False), np.nan]},

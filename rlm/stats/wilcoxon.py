@@ -12,11 +12,11 @@ from rlm.printing.rounding import signif
 from rlm.probability.continuous import pnorm, qnorm
 from rlm.stats import rank_distributions
 from rlm.stats.htest import HTest
-from rlm.stats.ranks import ranked
 from rlm.stats.roots import brent_root
 from rlm.stats.samples import Source, checked_alternative, checked_level, one_or_two, single_number
 from rlm.stats.tails import defined, p_value_of, symmetric_p_value
 from rlm.vectors.moments import median
+from rlm.vectors.ranking import ranked
 
 
 @dataclass(frozen=True)

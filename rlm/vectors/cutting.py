@@ -33,7 +33,7 @@ def cut(
     """
     values, points = as_numeric(x), np.sort(as_numeric(breaks, "breaks"))
     points = _even_breaks(values, points) if len(points) < 2 else points[~np.isnan(points)]
-    if (np.diff(points) == 0).any():
+    if len(points) < 2 or (np.diff(points) == 0).any():
         raise RError("'breaks' are not unique")
     closed_right, closed_end = as_flag(right, "right"), as_flag(include_lowest, "include.lowest")
     count = len(points) - 1
@@ -45,7 +45,7 @@ def cut(
         names = _interval_names(points, as_count(dig_lab, "dig.lab", 22), closed_right, closed_end)
     elif is_logical(as_vector(labels, "labels")) and not as_flag(labels, "labels"):
         return with_missing(codes + 1, codes < 0)
-    elif len(names := as_strings(labels, "labels")) != count:
+    elif len(names := ["NA" if label is None else label for label in as_strings(labels, "labels")]) != count:
         raise RError(f"number of intervals and length of 'labels' differ: {count} and {len(names)}")
     return Factor(codes, names, as_flag(ordered_result, "ordered_result")).with_levels(list(dict.fromkeys(names)))
 

@@ -49,7 +49,7 @@ def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = None, 
 
 
 def _relabelled(original: Factor, labels: list[str]) -> Factor:
-    count = len(original.levels)
+    count, labels = len(original.levels), ["NA" if label is None else label for label in labels]
     if len(labels) == 1 and count != 1:
         labels = [f"{labels[0]}{i + 1}" for i in range(count)]
     if len(labels) != count:
@@ -160,7 +160,7 @@ def gl(n: Any, k: Any, length: Any = None, labels: Any = None, ordered: Any = Fa
     names = as_strings(range(1, count + 1) if labels is None else labels, "labels")
     if len(names) < count or (total and not count * run):
         raise RError(f"invalid 'labels' or 'k': {count} levels, each at least once, need {count} labels")
-    return Factor((np.arange(total) // run % count).astype(np.int32), names, as_flag(ordered, "ordered"))
+    return _relabelled(Factor(np.arange(total) // run % count, names, as_flag(ordered, "ordered")), names)
 
 
 @public

@@ -1,6 +1,6 @@
-"""Ranks and their ties, and the Kruskal-Wallis test."""
+"""The Kruskal-Wallis test."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -9,23 +9,7 @@ from rlm.probability.ratios import pchisq
 from rlm.stats.htest import HTest
 from rlm.stats.samples import Source, several
 from rlm.stats.tails import defined
-
-
-class Ranked(NamedTuple):
-    """Ranks from 1, with equal values sharing their mean rank; and how many times each repeated value occurs."""
-
-    ranks: np.ndarray
-    ties: np.ndarray
-
-    @property
-    def tie_correction(self) -> float:
-        """Twelve times what ties take from the ranks' sum of squares."""
-        return float((self.ties**3 - self.ties).sum())
-
-
-def ranked(values: np.ndarray) -> Ranked:
-    _, which, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    return Ranked((sizes.cumsum() - (sizes - 1) / 2)[which], sizes[sizes > 1].astype(float))
+from rlm.vectors.ranking import ranked
 
 
 @np.errstate(all="ignore")
