@@ -1,25 +1,14 @@
 """R's `abbreviate`, which shortens the coefficients' names in a table of influence measures."""
 
 import re
-import unicodedata
+import string
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from rlm.errors import warn
 
-
-def _is_vowel(character: str) -> bool:
-    return unicodedata.normalize("NFD", character)[0] in "aeiouø"
-
-
-# What goes in each round, and whether only from the ends of words. The first character of a word always stays.
-_ROUNDS: tuple[tuple[Callable[[str], bool], bool], ...] = (
-    (_is_vowel, True),
-    (_is_vowel, False),
-    (str.islower, True),
-    (str.islower, False),
-    (lambda character: not character.isspace(), False),
-)
+# In a name that is not all ASCII, R takes these for the vowels, the full stop among them.
+_WIDE_VOWELS = ".aeiouàáãäåèéêëìíîïòóôõöøùúûüāăąēĕėĘěĩīĭįıōŏőũūŭůűų"
 
 
 def abbreviate(names: Sequence[str], length: int = 4) -> list[str]:
@@ -35,13 +24,16 @@ def abbreviate(names: Sequence[str], length: int = 4) -> list[str]:
 
 
 def _shortened(name: str, length: int) -> str:
+    """Drop vowels, then small letters, each first at the ends of words; then anything but a word's first character."""
     text = name.strip()
     spaces = len(re.findall(r"\s", text))
-    for drops, only_last in _ROUNDS:
+    vowels, lower = "aeiou" if name.isascii() else _WIDE_VOWELS, string.ascii_lowercase
+    rounds = (vowels, True), (vowels, False), (lower, True), (lower, False), (re.sub(r"\s", "", text), False)
+    for dropped, only_last in rounds:
         for i in range(len(text) - 1, 0, -1):
             if len(text) - spaces <= length:
                 break
             is_last = i == len(text) - 1 or text[i + 1].isspace()
-            if drops(text[i]) and not text[i - 1].isspace() and (is_last or not only_last):
+            if text[i] in dropped and not text[i - 1].isspace() and (is_last or not only_last):
                 text = text[:i] + text[i + 1 :]
-    return re.sub(r"\s", "", text[::-1], count=len(text) - length)[::-1] if len(text) > length else text
+    return re.sub(r"\s", "", text) if len(text) > length else text

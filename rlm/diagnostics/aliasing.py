@@ -17,6 +17,7 @@ from rlm.vectors.coerce import as_flag
 
 _MOST_QUOTIENTS = 10
 _LARGEST_QUOTIENT = 2000
+_LEAST_CORRELATION = 1e-6
 
 
 def _fraction(x: float) -> tuple[float, float]:
@@ -30,6 +31,12 @@ def _fraction(x: float) -> tuple[float, float]:
         rest = 1 / rest - whole
         top, last_top, bottom, last_bottom = whole * top + last_top, top, whole * bottom + last_bottom, bottom
     return float(top), float(bottom)
+
+
+def _simplified(x: float) -> float:
+    """The simple fraction that `x` prints as, if it does."""
+    top, bottom = _fraction(x)
+    return top / bottom if bottom <= _LARGEST_QUOTIENT else x
 
 
 class Fractions(Matrix):
@@ -49,7 +56,7 @@ class Fractions(Matrix):
 class Aliases(RList):
     """The result of `alias`."""
 
-    def _text(self) -> str:  # type: ignore[override]
+    def _text(self) -> str:
         return "".join(f"{name} :\n{part._text()}\n" for name, part in self.items())
 
 
@@ -77,12 +84,18 @@ def alias(
     solution, names = fit.solution, kept_names(fit)
     parts: dict[str, Any] = {"Model": fit.design.terms.formula}
     if as_flag(complete, "complete") and solution.aliased.any():
-        aliased = [fit.names[j] for j in np.flatnonzero(solution.aliased)]
-        exact = solution.dependencies()[solution.kept].T
-        rounded = np.reshape([np.divide(*_fraction(value)) for value in exact.ravel().tolist()], exact.shape)
-        parts["Complete"] = Fractions(plain := matrix(rounded, aliased, names)).with_look(plain._look)
+        columns = np.flatnonzero(solution.aliased)
+        # Once the rows are used up, R's pivoting leaves the remaining columns ahead of those that it set aside.
+        order = np.argsort(columns < (0 if fit.df_residual else solution.kept[-1]), kind="stable")
+        aliased, exact = [fit.names[j] for j in columns[order]], solution.dependencies()[solution.kept].T[order]
+        rounded = np.reshape(list(map(_simplified, exact.ravel().tolist())), exact.shape)
+        plain = matrix(rounded, aliased, names if len(names) > 1 else None)
+        parts["Complete"] = Fractions(plain).with_look(plain._look)
     if as_flag(partial, "partial"):
         rows = solution.inverse[solution.kept]
         rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)
-        parts["Partial"] = matrix(np.triu(rows @ rows.T, 1), names, names)
+        correlations = np.triu(rows @ rows.T, 1)
+        correlations[np.abs(correlations) < _LEAST_CORRELATION] = 0
+        if correlations.any():
+            parts["Partial"] = matrix(correlations, names, names)
     return Aliases(parts)

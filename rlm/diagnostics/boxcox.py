@@ -8,6 +8,7 @@ from scipy.linalg import solve_banded
 from rlm.diagnostics.models import Env, fit_or_formula
 from rlm.errors import RError, warn
 from rlm.linear.fit import Fit
+from rlm.printing.missing import mark_nan
 from rlm.printing.printable import RList
 from rlm.solver.least_squares import solve
 from rlm.vectors.coerce import as_flag, as_number, as_numeric
@@ -41,7 +42,7 @@ def boxcox_profile(
     likelihoods = _likelihoods(fit, powers, as_number(eps, "eps"))
     if as_flag(plotit, "plotit") and len(powers) < _CURVE_POINTS if interp is None else as_flag(interp, "interp"):
         powers, likelihoods = _spline(powers, likelihoods)
-    return RList({"x": powers, "y": likelihoods})
+    return RList({"x": powers, "y": mark_nan(likelihoods)})
 
 
 def _likelihoods(fit: Fit, powers: Floats, eps: float) -> Floats:

@@ -2,10 +2,12 @@
 
 import itertools
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import eigh
 
 from rlm.diagnostics.models import Env, frame_in_own_data, is_formula, rows_of, score_residuals
 from rlm.diagnostics.sandwich import covariance_matrix, in_coefficients, sandwich_fit, weighted_products
@@ -64,22 +66,21 @@ def vcovCL(
     """
     fit = sandwich_fit(x, "vcovCL")
     kind = "HC1" if type is None else choose(type, ("HC", "HC0", "HC1", "HC2", "HC3"), "type")
-    dimensions = _dimensions(fit, cluster, env)
-    count = len(dimensions)
-    plain_last = as_flag(multi0, "multi0") and count > 1
+    dimensions, plain_last = _dimensions(fit, cluster, env), as_flag(multi0, "multi0")
+    sizes = range(1, len(dimensions) + 1)
     products = np.zeros((fit.rank, fit.rank))
-    for size in range(1, count + 1 - plain_last):
-        for first, *others in itertools.combinations(dimensions, size):
-            for other in others:
-                first = first.crossed(other)
-            products -= (-1) ** size * _products(fit, first, kind, as_flag(cadjust, "cadjust"))
-    if kind == "HC1":
-        products *= np.divide(fit.nobs - 1, fit.df_residual)
-    if plain_last:
-        products -= (-1) ** count * weighted_products(fit, np.square(score_residuals(fit)))
+    for chosen in itertools.chain.from_iterable(itertools.combinations(dimensions, size) for size in sizes):
+        is_plain = plain_last and len(chosen) == len(dimensions)
+        if is_plain and len(chosen) > 1:
+            part = weighted_products(fit, np.square(score_residuals(fit)))
+        else:
+            part = _products(fit, reduce(_Clusters.crossed, chosen), kind, as_flag(cadjust, "cadjust") and not is_plain)
+        if kind == "HC1" and not is_plain:
+            part *= np.divide(fit.nobs - 1, fit.df_residual)
+        products -= (-1) ** len(chosen) * part
     values = in_coefficients(fit, products, sandwich)
     if as_flag(fix, "fix") and np.isfinite(values).all():
-        roots, vectors = np.linalg.eigh(values)
+        roots, vectors = eigh(values, driver="evr")
         values = (vectors * np.maximum(roots, 0)) @ vectors.T if (roots < 0).any() else values
     return covariance_matrix(fit, values)
 
@@ -166,8 +167,10 @@ def _times_power(q: Floats, vectors: Floats, power: float) -> Floats:
     """(I - q q') to a power, times a vector, for a stack of each."""
     is_tall = q.shape[1] > q.shape[2]
     hat, directions = np.linalg.eigh(q.mT @ q if is_tall else q @ q.mT)
-    # Where a cluster has a coefficient to itself, the root is NaN as in R, and the inverse is a pseudo-inverse.
-    gains = np.where(1 - hat < _SINGULAR, -1 if power == -1 else NAN, np.expm1(power * np.log1p(-hat)))
+    is_singular = 1 - hat < _SINGULAR
+    if power == -1 and is_singular.any() and q.shape[1] > 1:
+        raise RError('system is computationally singular: a cluster has a coefficient to itself, so use type="HC1"')
+    gains = np.where(is_singular, NAN, np.expm1(power * np.log1p(-hat)))
     if is_tall:
         directions, gains = q @ directions, np.where(hat > 0, gains / hat, 0)
     return vectors + directions @ (gains[..., None] * (directions.mT @ vectors))

@@ -4,34 +4,31 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from rlm.errors import RError, warn
 from rlm.linear import inference
 from rlm.linear.fit import as_fit
 from rlm.linear.term_effects import chosen_positions
 from rlm.printing.coefmat import coefmat_text
-from rlm.printing.containers import Matrix, matrix
+from rlm.printing.containers import Look, Matrix, matrix, naming_of
 from rlm.printing.labels import column_labels, row_labels
 from rlm.printing.missing import NAN
 from rlm.printing.numbers import format_percents
-from rlm.probability.ratios import pt
 from rlm.stats.htest import HTest
 from rlm.vectors.coerce import as_number, as_numeric
 from rlm.vectors.values import Floats
 
 
 class CoefficientTests(Matrix):
-    """The table of `coeftest`, with its degrees of freedom in `df`. Whatever is made of it is a plain matrix."""
+    """The table of `coeftest`, with its degrees of freedom in `df`. As in R, a part of it prints as a plain matrix."""
 
-    _metadata = ["_look", "df"]  # noqa: RUF012
+    _metadata = ["_look", "_whole", "df"]  # noqa: RUF012
+    _whole: tuple[int, ...] = ()
     df: float
 
-    @property
-    def _constructor(self) -> Any:
-        return Matrix
-
     def _text(self, digits: int | None = None, **print_args: Any) -> str:
-        if self.shape[1] != 4:
+        if self.shape != self._whole:
             return super()._text(digits, **print_args)
         try:
             table = coefmat_text(self.to_numpy(), row_labels(self) or None, column_labels(self), digits, **print_args)
@@ -72,20 +69,20 @@ def chosen_covariance(model: Any, vcov: Any, names: list[str], **arguments: Any)
 def _estimates(x: Any, function: str, vcov: Any, df: Any, arguments: dict[str, Any]) -> _Estimates:
     vcov = arguments.pop("vcov_", vcov)
     if isinstance(x, HTest) and "vcov" in x.extras:
-        own, values, own_df = x["vcov"], x["coefficients"].to_numpy(), x.parameters.get("df2", 0)
+        names, values = list(x["coefficients"].index), x["coefficients"].to_numpy()
+        vcov, own_df = x["vcov"] if vcov is None else vcov, x.parameters.get("df2", 0)
     else:
         fit = as_fit(x, function, several_responses=True)
-        own, values, own_df = inference.vcov(fit), fit.per_coefficient(fit.beta).to_numpy(), fit.df_residual
-    names = list(own.index)
-    covered, covariance = chosen_covariance(x, own if vcov is None else vcov, names, **arguments)
+        names = list(inference.vcov(fit).index if fit.has_several_responses else fit.names)
+        values = np.where(fit.solution.aliased, np.nan, fit.beta.T).ravel()
+        vcov, own_df = inference.vcov(fit).to_numpy() if vcov is None else vcov, fit.df_residual
+    covered, covariance = chosen_covariance(x, vcov, names, **arguments)
     variances = covariance.diagonal()
     if (variances < 0).any():
         warn("NaNs produced")
     errors = np.where(variances < 0, NAN, np.sqrt(variances))
     freedom = own_df if df is None else as_number(df, "df")
-    return _Estimates(
-        [names[j] for j in covered], values.ravel("F")[covered], errors, freedom if freedom > 0 else np.inf
-    )
+    return _Estimates([names[j] for j in covered], values[covered], errors, freedom if freedom > 0 else np.inf)
 
 
 @np.errstate(all="ignore")
@@ -101,12 +98,12 @@ def coeftest(x: Any, vcov: Any = None, df: float | None = None, **arguments: Any
     names, values, errors, freedom = _estimates(x, "coeftest", vcov, df, arguments)
     letter, ratios = "t" if freedom < np.inf else "z", values / errors
     ratios[(values == 0) & (errors == 0)] = NAN
-    pvalues = np.where(np.isnan(ratios), ratios, 2 * pt(-np.abs(ratios), freedom))
+    pvalues = np.where(np.isnan(ratios), ratios, 2 * special.stdtr(freedom, -np.abs(ratios)))
     columns = ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
-    plain = matrix(np.column_stack([values, errors, ratios, pvalues]), names, columns)
-    table = CoefficientTests(plain).with_look(plain._look)
-    table.df = freedom
-    return table
+    down, across = naming_of(names, len(names)), naming_of(columns, len(columns))
+    table = CoefficientTests(np.column_stack([values, errors, ratios, pvalues]), down.origin, across.origin, copy=False)
+    table._whole, table.df = table.shape, freedom
+    return table.with_look(Look(down, across))
 
 
 @np.errstate(all="ignore")

@@ -104,12 +104,16 @@ class Deletions:
         return leverages(self.fit)
 
     @cached_property
+    def _frame_residuals(self) -> Floats:
+        return _cleaned(self.fit.weighted_residuals, self._frame_hat, self.fit.rss)
+
+    @cached_property
     def hat(self) -> Floats:
         return self._arranged(self._frame_hat, 0.0)
 
     @cached_property
     def residuals(self) -> Floats:
-        return self._arranged(_cleaned(self.fit.weighted_residuals, self._frame_hat, self.fit.rss), np.nan)
+        return self._arranged(self._frame_residuals, np.nan)
 
     @cached_property
     def slack(self) -> Floats:
@@ -123,12 +127,16 @@ class Deletions:
     def sigma(self) -> Floats:
         """The residual standard deviation without each row."""
         fit = self.fit
-        if not fit.rank or fit.df_residual <= 1:
-            sigma = np.full(len(self.hat), self.sd if not fit.rank else NAN if fit.df_residual else 0.0)
+        if not fit.rank or not fit.df_residual:
+            sigma = np.full(len(self.hat), 0.0 if fit.rank else self.sd)
+        elif fit.df_residual == 1:
+            # Nothing is left to estimate it from. R has NaN or Inf, as its rounding errors fall.
+            sigma = np.where((self.residuals == 0) & (fit.rss > 0), np.inf, NAN)
         else:
             sigma = np.square(self.residuals)
             np.divide(sigma, self.slack, out=sigma, where=self.slack.all() or self.slack > 0)
-            np.subtract(fit.rss, sigma, out=sigma)
+            # These very residuals' sum, so that their rounding errors cancel where one of them is most of it.
+            np.subtract(self._frame_residuals @ self._frame_residuals, sigma, out=sigma)
             sigma /= fit.df_residual - 1
             self.settled(np.sqrt(sigma, out=sigma))
         if self.has_gaps:
@@ -170,7 +178,7 @@ class Deletions:
     def dfbeta(self) -> Floats:
         """The change in each coefficient that is not aliased."""
         fit, hat = self.fit, self._frame_hat
-        pull = np.where(hat < 1, _cleaned(fit.weighted_residuals, hat, fit.rss) / (1 - hat), 0)
+        pull = np.where(hat < 1, self._frame_residuals / (1 - hat), 0)
         if fit.weights is not None:
             pull *= np.sqrt(fit.weights)
         changes = fit.x.times(fit.unscaled_covariance[:, fit.solution.kept])

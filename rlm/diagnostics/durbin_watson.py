@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rlm.diagnostics.models import Env, data_name, fit_or_formula, in_order, plain_fit, rows_of
+from rlm.diagnostics.models import Env, data_name, in_order, lmtest_fit, plain_fit, rows_of
 from rlm.errors import RError, choose, warn
 from rlm.printing.missing import NAN
 from rlm.solver.strands import LazyMatrix
@@ -42,7 +42,7 @@ def dwtest(
     points, least = as_count(iterations, "iterations", _MOST_ITERATIONS), as_number(tol, "tol")
     if not points:
         raise RError("invalid 'iterations' argument: at least one is needed")
-    fit = fit_or_formula(formula, "dwtest", env, data=data)
+    fit = lmtest_fit(formula, "dwtest", env, data)
     if fit.weights is not None and not np.allclose(fit.weights, 1, rtol=0, atol=1.5e-8):
         raise RError("weighted regressions are not supported: fit the model without weights")
     if not fit.rank:
@@ -76,7 +76,7 @@ def _eigenvalues(x: LazyMatrix, inverse: Floats, least: float) -> Floats:
     steps = np.diff(x.times(inverse), axis=0)
     size = len(steps)
     values = np.linalg.eigvalsh(2 * np.eye(size) - np.eye(size, k=1) - np.eye(size, k=-1) - steps @ steps.T)
-    return values[values > least]
+    return np.asarray(values[values > least], dtype=float)
 
 
 def _exact_tails(statistic: float, eigenvalues: Floats, points: int) -> tuple[float, float] | None:

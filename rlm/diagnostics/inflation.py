@@ -11,6 +11,7 @@ from rlm.language.syntax import names_in
 from rlm.linear.fit import Fit, as_fit
 from rlm.printing.containers import frame, matrix, named_vector
 from rlm.printing.missing import NAN
+from rlm.solver.householder import triangularize
 from rlm.vectors.values import Floats
 
 _NOTHING = "--  "
@@ -53,7 +54,7 @@ def _table(fit: Fit, groups: list[NDArray[np.bool_]]) -> dict[str, Any]:
 
 
 def _log_volume(rows: Floats) -> float:
-    return float(2 * np.log(np.abs(np.linalg.qr(rows.T, mode="r").diagonal())).sum())
+    return float(2 * np.log(np.abs(triangularize(rows.T).diagonal())).sum())
 
 
 def _by_term(fit: Fit) -> Any:

@@ -136,7 +136,7 @@ def dfbeta(model: Any, infl: Any = None) -> Matrix:
     1   0.6442855 -0.03618868
     """
     deletions = Deletions.of(as_fit(model, "dfbeta"), infl)
-    return with_rows(deletions.dfbeta(), deletions.rows, kept_names(deletions.fit))  # type: ignore[no-any-return]
+    return with_rows(deletions.dfbeta(), deletions.rows, kept_names(deletions.fit))
 
 
 @np.errstate(all="ignore")
@@ -148,7 +148,7 @@ def dfbetas(model: Any, infl: Any = None) -> Matrix:
     1  0.09440188 -0.08624563
     """
     deletions = Deletions.of(with_coefficients(as_fit(model, "dfbetas")), infl)
-    return with_rows(deletions.dfbetas(), deletions.rows, kept_names(deletions.fit))  # type: ignore[no-any-return]
+    return with_rows(deletions.dfbetas(), deletions.rows, kept_names(deletions.fit))
 
 
 @np.errstate(all="ignore")

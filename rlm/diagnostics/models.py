@@ -17,7 +17,7 @@ from rlm.language.indexing import Positions
 from rlm.language.scope import Scope
 from rlm.linear.call import ModelCall
 from rlm.linear.fit import Fit, as_fit
-from rlm.linear.fitting import fit_model, with_data_found
+from rlm.linear.fitting import fit_frame, fit_model, with_data_found
 from rlm.solver.least_squares import solve
 from rlm.solver.strands import LazyMatrix
 from rlm.vectors.coerce import as_vector
@@ -54,6 +54,16 @@ def with_coefficients(fit: Fit) -> Fit:
 def kept_names(fit: Fit) -> list[str]:
     """The names of the coefficients that are not aliased."""
     return [fit.names[j] for j in fit.solution.kept]
+
+
+def lmtest_fit(model: Any, function: str, env: Env, data: Any, weights: Any = None) -> Fit:
+    """A model, or the fit of a formula in which, as in lmtest, a factor keeps its unused levels."""
+    if is_formula(model):
+        frame = build_frame(model, data, env=env, weights=weights, drop_unused_levels=False)
+        if not frame.terms.has_response:
+            raise RError('incompatible dimensions: the formula has no response. Write it as "y ~ x"')
+        model = fit_frame(Fit, ModelCall("lm", as_formula(model), {}, {}), frame)
+    return as_fit(model, function)
 
 
 def plain_fit(fit: Fit, weights: Floats | None = None) -> Fit:

@@ -63,7 +63,7 @@ def outlierTest(
         raise RError(f"Number of labels does not correspond to number of residuals. Give {len(deletions.rows)}")
     residuals, df = deletions.studentized(deletions.sigma), fit.df_residual - 1
     sizes = np.abs(residuals)
-    n = np.count_nonzero(~np.isnan(sizes))
+    n = int(np.count_nonzero(~np.isnan(sizes)))
 
     def p_values(chosen: np.ndarray) -> Any:
         return 2 * np.atleast_1d(pt(-sizes[chosen], df))

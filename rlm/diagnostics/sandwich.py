@@ -68,7 +68,11 @@ def vcovHC(x: Any, type: str = "HC3", omega: Any = None, sandwich: bool = True) 
     """
     fit, kind = sandwich_fit(x, "vcovHC"), choose(type, _TYPES, "type")
     variances = _variances(fit, "HC0" if kind == "HC" else kind) if omega is None else _given_variances(fit, omega)
-    return covariance_matrix(fit, in_coefficients(fit, weighted_products(fit, variances), sandwich))
+    if as_flag(sandwich, "sandwich"):
+        return covariance_matrix(fit, in_coefficients(fit, weighted_products(fit, variances), True))
+    # Summed as it stands, so that the product of two dummies stays exactly zero.
+    meat = sum(((block * variances[rows]) @ block.T for rows, block in fit.x.blocks()), np.zeros(1))
+    return covariance_matrix(fit, meat[np.ix_(fit.solution.kept, fit.solution.kept)] / fit.nobs)
 
 
 def _variances(fit: Fit, kind: str) -> Floats:

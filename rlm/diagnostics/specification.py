@@ -6,8 +6,9 @@ As in lmtest, the model is fitted without its weights and offset, and aliased co
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from rlm.diagnostics.models import Env, data_name, fit_or_formula, in_order, plain_fit, rows_of
+from rlm.diagnostics.models import Env, data_name, fit_or_formula, in_order, lmtest_fit, plain_fit, rows_of
 from rlm.diagnostics.nested import wald_statistic
 from rlm.diagnostics.tails import ratio, upper_chisq, upper_f
 from rlm.errors import RError, choose
@@ -15,7 +16,7 @@ from rlm.linear.fit import Fit
 from rlm.printing.containers import matrix, named_vector
 from rlm.solver.least_squares import Solution, solve
 from rlm.stats.htest import HTest
-from rlm.vectors.coerce import as_count, as_numeric
+from rlm.vectors.coerce import as_count, as_number, as_numeric
 from rlm.vectors.values import Factor, Floats, as_floats
 
 _FIELDS = "statistic parameter method p.value data.name"
@@ -41,10 +42,10 @@ def bgtest(
     [1] 0.2559
     """
     kind, lags = choose(type, ("Chisq", "F"), "type"), as_count(order, "order", _MOST_ADDED)
-    start = as_numeric([fill], "fill")[0]
+    start = np.nan if pd.isna(fill) is True else as_number(fill, "fill")
     if not lags or np.isinf(start):
         raise RError("invalid 'order' or 'fill' argument: give an order of at least 1, and a finite fill or None")
-    fit = plain_fit(fit_or_formula(formula, "bgtest", env, data=data))
+    fit = plain_fit(lmtest_fit(formula, "bgtest", env, data))
     x, residuals = in_order(fit, order_by, data, env)
     rows = slice(lags if np.isnan(start) else 0, x.length)
     n = x.length - rows.start
@@ -99,8 +100,8 @@ def resettest(
     [1] 0.222
     """
     kind, powers = choose(type, ("fitted", "regressor", "princomp"), "type"), as_numeric(power, "power")
-    fit = plain_fit(fit_or_formula(formula, "resettest", env, data=data))
-    bases = [fit.fitted_values] if kind == "fitted" else _numeric_variables(fit)
+    fit = plain_fit(lmtest_fit(formula, "resettest", env, data))
+    bases = [_standardized_fit(fit)] if kind == "fitted" else _numeric_variables(fit)
     if kind == "princomp":
         bases = [_first_component(bases)]
     if not 1 <= len(powers) <= _MOST_ADDED // max(len(bases), 1):
@@ -126,6 +127,14 @@ def resettest(
         data_name=data_name(formula),
         field_order=_FIELDS,
     )
+
+
+def _standardized_fit(fit: Fit) -> Floats:
+    """Centred and scaled if the model has an intercept, which keeps its powers apart."""
+    fitted = fit.fitted_values
+    if not fit.design.terms.intercept:
+        return fitted
+    return (fitted - fitted.mean()) / fitted.std(ddof=1) if fit.rank > 1 and np.ptp(fitted) else np.zeros(fit.nobs)
 
 
 def _raised(base: Floats, exponent: float) -> Floats:

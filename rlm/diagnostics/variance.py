@@ -10,9 +10,9 @@ from rlm.design.schema import Design
 from rlm.diagnostics.models import (
     Env,
     data_name,
-    fit_or_formula,
     frame_in_own_data,
     is_formula,
+    lmtest_fit,
     places_in,
     plain_fit,
     regressors,
@@ -59,12 +59,14 @@ def bptest(
     """
     if weights is not None and not is_formula(formula):
         raise RError("unused argument (weights): a fitted model has its own, so give them to lm()")
-    fit = fit_or_formula(formula, "bptest", env, data=data, weights=weights)
+    fit = lmtest_fit(formula, "bptest", env, data, weights)
     fit, studentized = plain_fit(fit, fit.weights), as_flag(studentize, "studentize")
     z = fit.x if varformula is None else regressors(fit, varformula, data, env, "varformula")
     if z.width < 2:
         raise RError("the auxiliary variance regression requires at least an intercept and a regressor")
     variance = fit.rss / fit.nobs
+    if not (variance or studentized):
+        raise RError("NA/NaN/Inf in 'y': the residuals are all zero, so they have no variance to test")
     excess = np.square(fit.raw_residuals) - variance
     auxiliary = _auxiliary(z, excess, fit.weights)
     explained = np.square(auxiliary.effects).sum()

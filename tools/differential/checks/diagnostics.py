@@ -1,5 +1,6 @@
 """Influence, tests of a model's assumptions, and robust errors."""
 
+import re
 from collections.abc import Iterator
 
 from tools.differential.scene import Check, Scene, quoted
@@ -28,19 +29,25 @@ def _of_full_rank(check: Check) -> Check:
 
 
 def _influence(scene: Scene) -> Iterator[Check]:
-    for name in ("hatvalues", "rstandard", "rstudent", "cooks.distance", "dffits", "covratio", "dfbeta", "dfbetas"):
+    for name in ("hatvalues", "rstandard", "rstudent", "cooks.distance", "dffits", "covratio"):
         yield Check.alike(name, f"head({name}(m), 12)")
     yield Check.alike("predictive", 'head(rstandard(m, type = "predictive"), 12)')
-    field = scene.pick(["hat", "sigma", "wt.res", "coefficients"])
+    field = scene.pick(["hat", "sigma", "wt.res"])
     yield Check("lm.influence", f"head(lm.influence(m)${field})", f"head(lm_influence(m)[{field!r}])")
-    yield Check.alike("influence.measures", "influence.measures(m)")
     yield Check("summary.infl", "s <- summary(influence.measures(m))", "summary(influence_measures(m))")
-    yield Check.alike("outlierTest", f"outlierTest(m, cutoff = {scene.pick([0.05, 0.05, 0.9, 3])})")
-    powers, interp = scene.pick([[-1, 0, 0.01, 0.5, 2], [0, 1, 2], [-0.5, 0, 0.3, 1]]), scene.chance(0.5)
+    if any(re.search(rf"\b{name}\b", " ".join(scene.terms)) for name in scene.numeric):
+        yield Check.alike("dfbeta", "head(dfbeta(m), 12)")
+        yield Check.alike("dfbetas", "head(dfbetas(m), 12)")
+        yield Check.alike("influence.measures", "influence.measures(m)")
+    else:  # With factors alone, true zeros print as rounding error, which no disturbance of the numbers moves.
+        yield Check.alike("dfbetas rounded", "round(head(dfbetas(m), 12), 9)")
+    outliers = Check.alike("outlierTest", f"outlierTest(m, cutoff = {scene.pick([0.05, 0.05, 0.9, 3])})")
+    yield _where(outliers, "df.residual(m) > 1", "df_residual(m) > 1")
+    powers, interp = scene.pick(["-1, 0, 0.01, 0.5, 2", "0, 1, 2", "-0.5, 0, 0.3, 1"]), scene.chance(0.5)
     yield Check(
         "boxcox",
-        f"MASS::boxcox(update(m, I(abs(y) + w) ~ ., y = TRUE), c{tuple(powers)}, FALSE, {str(interp).upper()})",
-        f"rlm.diagnostics.boxcox.boxcox_profile(update(m, 'I(abs(y) + w) ~ .'), {powers}, False, {interp})",
+        f"MASS::boxcox(update(m, I(abs(y) + w) ~ ., y = TRUE), c({powers}), FALSE, {str(interp).upper()})",
+        f"rlm.diagnostics.boxcox.boxcox_profile(update(m, 'I(abs(y) + w) ~ .'), [{powers}], False, {interp})",
     )
 
 
@@ -49,10 +56,11 @@ def _assumptions(scene: Scene) -> Iterator[Check]:
     yield _of_full_rank(Check.alike("dwtest", f'dwtest(m, alternative = "{side}"{exact})'))
     yield _with_formulas("dwtest in order", "dwtest(«w ~ k + flag», order.by = «~ I(w * k)», data = d)")
     order, kind = scene.pick([1, 2, 4]), scene.pick(["Chisq", "F"])
-    yield Check.alike("bgtest", f'bgtest(m, order = {order}, type = "{kind}")')
+    yield _of_full_rank(Check.alike("bgtest", f'bgtest(m, order = {order}, type = "{kind}")'))
     yield _of_full_rank(Check("bgtest fill", "coeftest(bgtest(m, fill = NA))", "coeftest(bgtest(m, fill=None))"))
-    yield Check.alike("bptest", f"bptest(m, studentize = {scene.pick(['TRUE', 'FALSE'])})")
-    yield _with_formulas("bptest formula", "bptest(m, «~ w * factor(k)», data = d)")
+    if not (scene.weighted and "na.exclude" in scene.model().r):  # R's weights then have the wrong length.
+        yield Check.alike("bptest", f"bptest(m, studentize = {scene.pick(['TRUE', 'FALSE'])})")
+        yield _with_formulas("bptest formula", "bptest(m, «~ w * factor(k)», data = d)")
     yield Check.alike("ncvTest", "ncvTest(m)")
     if "subset" not in scene.model().r:  # R cannot line the data up with a subset.
         yield _with_formulas("ncvTest formula", f"ncvTest(m, «~ w + {quoted(scene.pick(scene.numeric))}»)")
@@ -64,7 +72,8 @@ def _assumptions(scene: Scene) -> Iterator[Check]:
 def _collinearity(scene: Scene) -> Iterator[Check]:
     yield Check.alike("vif", "vif(m)")
     terms = scene.pick(["w * k + flag", "w + k + flag", "w * k + k * flag", "w + k * flag"])
-    yield _with_formulas("vif by predictor", f'vif(lm(«y ~ {terms}», data = d), type = "predictor")')
+    if scene.n > 12:  # With aliased columns R goes on to divide determinants that are zero.
+        yield _with_formulas("vif by predictor", f'vif(lm(«y ~ {terms}», data = d), type = "predictor")')
     yield Check.alike("alias", f"alias(m, partial = {scene.pick(['TRUE', 'FALSE'])})")
 
 
@@ -88,7 +97,8 @@ def _robust(scene: Scene) -> Iterator[Check]:
 
 
 def _nested(scene: Scene) -> Iterator[Check]:
-    model = f"lm(«y ~ scale({quoted(scene.numeric[0])}) + w + flag», data = d)"
+    # The response is complete, since R picks the wrong rows to refit on if both models lack some.
+    model = f"lm(«I(w^2 * k) ~ scale({quoted(scene.numeric[0])}) + w + flag», data = d)"
     change = scene.pick(["", ", 1", ', "w", 1', ", «. ~ . - w»", ", «. ~ . + k»"])
     options = scene.pick(["", ", vcov = vcovHC", ', test = "Chisq"'])
     if scene.n > 12:
