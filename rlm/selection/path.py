@@ -39,15 +39,14 @@ def path_table(stops: Sequence[Stop], final: Formula, criterion_name: str, in_ma
     changes, formulas, *numbers = zip(*stops, strict=True)
     df, rss, criteria = map(np.array, numbers)
     gained = np.append(np.nan, np.diff(df))
-    # R learns that the criterion is Cp only from a step that it chose by that.
-    has_moved = len(stops) > 1 if in_mass_style else gained[1:].any()
     columns = {
         "Step": list(changes),
         "Df": np.abs(gained) if in_mass_style else gained,
         "Deviance": np.append(np.nan, np.abs(np.diff(rss)) * (gained[1:] != 0)),
         "Resid. Df": df.astype(float),
         "Resid. Dev": rss,
-        criterion_name if has_moved else "AIC": criteria,
+        # R learns that the criterion is Cp only when it takes a step.
+        criterion_name if len(stops) > 1 else "AIC": criteria,
     }
     table = frame(columns, None)
     if not in_mass_style:

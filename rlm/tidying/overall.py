@@ -30,9 +30,9 @@ def glance(x: Any) -> pd.DataFrame:
             return pd.DataFrame()
         return plain_frame({"deviance": x["RSS"].min(), "df.residual": x["Res.Df"].min()}, 1)
     if isinstance(x, Summary):
-        # broom counts an intercept here even if there is none.
+        # Here broom counts an intercept even if there is none, and takes a lone coefficient for it.
         rows = x._fit.nobs + (not x._fit.design.terms.intercept)
-        return plain_frame(_goodness(x._fit) | _counts(x._fit) | {"nobs": rows}, 1)
+        return plain_frame(_goodness(x._fit, x._fit.rank > 1) | _counts(x._fit) | {"nobs": rows}, 1)
     if not isinstance(x, Fit):
         raise no_method("glance", x, "a model, its summary, a comparison of models or a test")
     fit = as_fit(x, "glance")
@@ -44,10 +44,10 @@ def glance(x: Any) -> pd.DataFrame:
     return plain_frame(_goodness(fit) | _likelihood(fit) | _counts(fit), 1)
 
 
-def _goodness(fit: Fit) -> dict[str, Any]:
+def _goodness(fit: Fit, with_test: bool = True) -> dict[str, Any]:
     _, sigma, r_squared, adjusted, test = statistics_of(fit)
-    # broom takes any model of one coefficient for an intercept alone.
-    f, df, _, p = test if test and fit.rank > 1 else (np.nan,) * 4
+    f, df, _, p = test if test and with_test else (np.nan,) * 4
+    p = p if f == f else f
     return {"r.squared": r_squared, "adj.r.squared": adjusted, "sigma": sigma, "statistic": f, "p.value": p, "df": df}
 
 

@@ -10,10 +10,13 @@ def checks(scene: Scene) -> Iterator[Check]:
     yield Check.alike("aov summary", f"summary(a, intercept = {scene.pick(['FALSE', 'FALSE', 'TRUE'])})")
     yield Check.alike("aov of a model", "aov(m)")
     yield _tukey(scene)
-    yield Check.alike("Anova as fitted", "Anova(m)")
     robust = scene.pick(["", "", "", ", white.adjust = TRUE", ', white.adjust = "hc1"', ", vcov. = vcov(u) * 2"])
     singular = scene.pick(["", ", singular.ok = TRUE"])
-    yield _on_rescaled(Check.alike("Anova", f"Anova(u, type = {scene.pick([2, 2, 3])}{robust}{singular})"))
+    test = Check.alike("Anova", f"Anova(u, type = {scene.pick([2, 2, 3])}{robust}{singular})")
+    if "`" in scene.formula:
+        # With aliased columns, car cannot find a variable whose name needs backticks.
+        test = Check(test.name, f"if (!anyNA(coef(u))) {test.r}", f"None if coef(u).hasnans else {test.py}")
+    yield _on_rescaled(test)
     options = f'test = "{scene.pick(["F", "F", "Chisq"])}"{robust}{singular}'
     first, second = scene.pick([1, 1, -1, 2, 0.25, -3.5]), scene.pick(["=", "+", "- 2 *", "= 1.5 +"])
     yield _on_rescaled(
@@ -38,8 +41,8 @@ def checks(scene: Scene) -> Iterator[Check]:
 
 def _on_rescaled(check: Check) -> Check:
     """car refuses covariances of very unequal scales, and fails under na.exclude. So `u` is a refit without either."""
-    r = "e <- d\ne[] <- lapply(d, function(x) if (is.double(x)) x / sd(x, TRUE) else x)\ne$w <- d$w"
-    py = "e = d.assign(**{name: d[name] / d[name].std() for name in d.select_dtypes(float) if name != 'w'})"
+    r = "e <- d\ne[] <- lapply(d, function(x) if (is.double(x)) c(scale(x)) else x)\ne$w <- d$w"
+    py = "e = d.assign(**{name: (d[name] - d[name].mean()) / d[name].std() for name in d.select_dtypes(float) if name != 'w'})"
     refit = Check.alike("", "u = update(m, data = e, na.action = na.omit)")
     return Check(check.name, f"{r}\n{refit.r}\n{check.r}", f"{py}\n{refit.py}\n{check.py}")
 

@@ -1,5 +1,6 @@
 """broom's tables, and simulated responses."""
 
+import re
 from collections.abc import Iterator
 
 from tools.differential.scene import Check, Scene
@@ -25,8 +26,8 @@ def checks(scene: Scene) -> Iterator[Check]:
     yield _table("glance", f"glance({scene.pick(['m', 'm', 'summary(m)', 'aov(m)'])})")
     yield _table("tidy anova", f"tidy({scene.pick(['anova(m)', 'aov(m)', 'drop1(m)', 'anova(m, m)'])})")
     yield _table("tidy TukeyHSD", "tidy(TukeyHSD(aov(y ~ factor(k), d)))", "tidy(TukeyHSD(aov('y ~ factor(k)', d)))")
-    test = scene.pick(["t.test(d$y)", "t.test(d$y, d$w)", "var.test(d$y, d$w)", "cor.test(d$y, d$w)"])
-    spelled = Check.alike("", test).py.replace("d$y", "d['y']").replace("d$w", "d['w']")
+    test = scene.pick(["t.test(d$y)", "t.test(d$y, d$w)", "var.test(d$k, d$w)", "cor.test(d$y, d$w)"])
+    spelled = re.sub(r"d\$(\w)", r"d['\1']", Check.alike("", test).py)
     yield _table("tidy test", f"tidy({test})", f"tidy({spelled})")
     options = scene.pick(["", "", ", se_fit = TRUE", ', interval = "confidence", conf.level = 0.9'])
     if "na.exclude" not in (model := scene.model().r):
