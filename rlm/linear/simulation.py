@@ -35,7 +35,5 @@ def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> Frame:
     with temporary_seed(seed):
         draws = rnorm(count * len(means), sd=spread).reshape(count, -1)
     draws += means
-    if len(means) > len(fit.frame):
-        draws[:, np.isnan(means)] = np.nan
     naming = naming_of(rows.index, len(rows), rows.shift)
     return Frame(draws.T, naming.origin, [f"sim_{j + 1}" for j in range(count)], copy=False).with_look(Look(naming))
