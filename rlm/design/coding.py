@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from formulaic.transforms.contrasts import HelmertContrasts, SumContrasts, TreatmentContrasts
 
 from rlm.errors import RError, did_you_mean
 from rlm.language.registry import FUNCTIONS, Function, allow_in_formulas
@@ -29,10 +28,13 @@ def _level_names(n: Any) -> list[str]:
     return as_strings(range(1, count + 1) if counted else vector)
 
 
-def _from_formulaic(scheme: Any, levels: list[str], contrasts: Any, names: list[str] | None) -> Matrix:
+def _from_formulaic(scheme: str, levels: list[str], contrasts: Any, names: list[str] | None, **options: int) -> Matrix:
+    from formulaic.transforms import ContrastsRegistry
+
     if not as_flag(contrasts, "contrasts"):
         return matrix(np.eye(len(levels)), levels, levels)
-    return matrix(scheme.get_coding_matrix(range(len(levels))).to_numpy(dtype=float), levels, names)
+    coding = getattr(ContrastsRegistry, scheme)(**options).get_coding_matrix(range(len(levels)))
+    return matrix(coding.to_numpy(dtype=float, copy=True), levels, names)
 
 
 def contr_treatment(n: Any, base: Any = 1, contrasts: Any = True) -> Matrix:
@@ -49,7 +51,7 @@ def contr_treatment(n: Any, base: Any = 1, contrasts: Any = True) -> Matrix:
     if not 0 <= reference < len(levels):
         raise RError("baseline group number out of range: positions count from 1")
     others = levels[:reference] + levels[reference + 1 :]
-    return _from_formulaic(TreatmentContrasts(base=reference), levels, contrasts, others)
+    return _from_formulaic("treatment", levels, contrasts, others, base=reference)
 
 
 def contr_SAS(n: Any, contrasts: Any = True) -> Matrix:
@@ -71,7 +73,7 @@ def contr_sum(n: Any, contrasts: Any = True) -> Matrix:
     1    1
     2   -1
     """
-    return _from_formulaic(SumContrasts(), _level_names(n), contrasts, None)
+    return _from_formulaic("sum", _level_names(n), contrasts, None)
 
 
 def contr_helmert(n: Any, contrasts: Any = True) -> Matrix:
@@ -82,7 +84,7 @@ def contr_helmert(n: Any, contrasts: Any = True) -> Matrix:
     1   -1
     2    1
     """
-    return _from_formulaic(HelmertContrasts(), _level_names(n), contrasts, None)
+    return _from_formulaic("helmert", _level_names(n), contrasts, None)
 
 
 def contr_poly(n: Any, scores: Any = None, contrasts: Any = True) -> Matrix:

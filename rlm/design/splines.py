@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from formulaic.transforms import basis_spline
 
 from rlm.errors import RError, warn
 from rlm.language.registry import allow_in_formulas
@@ -91,6 +90,8 @@ def _off_the_boundary(inner: Floats, ends: Floats) -> Floats:
 
 
 def _b_splines(x: Floats, inner: Floats, ends: Floats, degree: int, derivative: int = 0) -> Floats:
+    from formulaic.transforms import basis_spline
+
     checked_length(len(x) * (len(inner) + degree + 1))
     if derivative:
         lower = _b_splines(x, inner, ends, degree - 1, derivative - 1)

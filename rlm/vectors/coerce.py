@@ -3,12 +3,12 @@
 import datetime
 import itertools
 import numbers
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from narwhals.dependencies import is_polars_series, is_pyarrow_chunked_array
 from numpy.typing import NDArray
 
 from rlm.errors import RError
@@ -23,6 +23,11 @@ _DOUBLE = np.dtype(float)
 _OBJECTS_THAT_ARE_NUMBERS = ("floating", "mixed-integer-float", "decimal", "integer-na")
 
 
+def is_of(x: Any, library: str, kind: str) -> bool:
+    """`isinstance`, for a library that need not be installed. If it was never imported, nothing is of its kinds."""
+    return library in sys.modules and isinstance(x, getattr(sys.modules[library], kind, ()))
+
+
 def as_value(x: Any, argument: str = "x") -> Value:
     """R's value for anything that is a vector or a matrix. It may share the memory of `x`."""
     if isinstance(x, pd.Series):
@@ -34,7 +39,7 @@ def as_value(x: Any, argument: str = "x") -> Value:
         return _from_array(x, argument)
     if isinstance(x, Factor | Columns):
         return x
-    if is_polars_series(x):
+    if is_of(x, "polars", "Series"):
         return _from_polars(x, argument)
     if isinstance(x, _SINGLE):
         return _from_array(np.array([x], dtype=None if isinstance(x, float | bool | np.number) else object), argument)
@@ -48,7 +53,7 @@ def as_value(x: Any, argument: str = "x") -> Value:
         return _from_frame(x, argument)
     if isinstance(x, Mapping):
         return as_value(list(x.values()), argument)
-    if is_pyarrow_chunked_array(x):
+    if is_of(x, "pyarrow", "ChunkedArray") or is_of(x, "pyarrow", "Array"):
         return _from_extension(pd.arrays.ArrowExtensionArray(x), argument)
     raise _invalid_type(type(x).__name__, argument)
 

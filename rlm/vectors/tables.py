@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from narwhals.dependencies import is_polars_dataframe, is_pyarrow_table
 
 from rlm.errors import RError
 from rlm.printing.labels import Naming, label_shift_of
-from rlm.vectors.coerce import as_value
+from rlm.vectors.coerce import as_value, is_of
 from rlm.vectors.values import Columns, Factor, Text, Value, Vector
 
 
@@ -53,7 +52,7 @@ class Table:
             if self._keys.nlevels > 1:
                 raise RError(f"'{argument}' has columns with several levels of names: give each column one name")
         elif is_table(data):
-            self._keys = dict.fromkeys(data.columns if is_polars_dataframe(data) else data.column_names)
+            self._keys = dict.fromkeys(data.columns if is_of(data, "polars", "DataFrame") else data.column_names)
             self.rows = RowLabels.default(len(data))
         elif not isinstance(self._data, Mapping):
             raise _not_a_frame(data, argument)
@@ -79,7 +78,7 @@ class Table:
 
 
 def is_table(x: Any) -> bool:
-    return isinstance(x, pd.DataFrame) or is_polars_dataframe(x) or is_pyarrow_table(x)
+    return isinstance(x, pd.DataFrame) or is_of(x, "polars", "DataFrame") or is_of(x, "pyarrow", "Table")
 
 
 def as_pandas_frame(x: Any, argument: str = "data") -> pd.DataFrame:

@@ -1,0 +1,55 @@
+"""Write docs/functions.md from the docstrings: `python -m tools.function_table`."""
+
+import inspect
+import re
+from pathlib import Path
+
+import rlm
+
+PAGE = Path(__file__).parent.parent / "docs" / "functions.md"
+_INTRODUCTION = """# From R to Python
+
+Every function imports from `rlm`. `help(name)` shows its arguments and an example.
+[Porting R code](porting.md) has the rules of spelling, and the idioms that are not functions.
+"""
+_SECTIONS = {
+    "Fitting and reading a model": ("model", "generics", "linear"),
+    "Contrasts, bases and missing values": ("design",),
+    "Checking a model": ("diagnostics",),
+    "Choosing a model": ("selection",),
+    "Comparing groups and testing coefficients": ("aov_model", "comparisons"),
+    "Tidy results": ("tidying",),
+    "Tests on plain data": ("stats",),
+    "Vectors and factors": ("vectors",),
+    "Looking at data": ("describe",),
+    "Printing": ("printing", "settings"),
+    "Probability": ("probability",),
+    "Plots": ("plots",),
+    "Files and tables": ("io",),
+    "Grading": ("grading",),
+}
+_COUNTERPART = re.compile(r" R: (`[^`]+`(?: \([^)]*\))?)")
+
+
+def _row(name: str) -> str:
+    function = getattr(rlm, name)
+    opening = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
+    purpose, *rest = _COUNTERPART.split(opening, maxsplit=1)
+    in_r = "none" if not rest else rest[0] if function.__name__ == name else f"`{name.replace('_', '.')}`"
+    in_python = name if name in rlm.__all__ else f"rlm.{name}"
+    return f"| {in_r} | `{in_python}` | {purpose.replace('|', '&#124;')} |\n"
+
+
+def page() -> str:
+    names = sorted((name for name in [*rlm.__all__, "df", "dt"] if inspect.isfunction(getattr(rlm, name))), key=str.lower)
+    section_of = {package: title for title, packages in _SECTIONS.items() for package in packages}
+    rows = dict.fromkeys(_SECTIONS, "")
+    for name in names:
+        rows[section_of[getattr(rlm, name).__module__.split(".")[1]]] += _row(name)
+    return _INTRODUCTION + "".join(
+        f"\n## {title}\n\n| R | rlm | |\n| --- | --- | --- |\n{table}" for title, table in rows.items()
+    )
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
