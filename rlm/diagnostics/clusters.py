@@ -79,7 +79,9 @@ def vcovCL(
             part *= np.divide(fit.nobs - 1, fit.df_residual)
         products -= (-1) ** len(chosen) * part
     values = in_coefficients(fit, products, sandwich)
-    if as_flag(fix, "fix") and np.isfinite(values).all():
+    if as_flag(fix, "fix") and fit.rank:
+        if not np.isfinite(values).all():
+            raise RError("infinite or missing values in 'x': the covariance is undefined, so it cannot be fixed")
         roots, vectors = eigh(values, driver="evr")
         values = (vectors * np.maximum(roots, 0)) @ vectors.T if (roots < 0).any() else values
     return covariance_matrix(fit, values)

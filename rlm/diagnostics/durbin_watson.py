@@ -85,6 +85,8 @@ def _exact_tails(statistic: float, eigenvalues: Floats, points: int) -> tuple[fl
     The tail on the side with fewer eigenvalues is an alternating sum of integrals between pairs of them, from the
     outermost in. One that is left over pairs with the statistic. Each integral is by Gauss-Chebyshev quadrature.
     """
+    if statistic != statistic:
+        raise RError("NA/NaN/Inf in foreign function call (arg 1): the residuals are all zero")
     gaps = eigenvalues - statistic
     is_upper = np.count_nonzero(gaps >= 0) <= np.count_nonzero(gaps < 0)
     gaps = -gaps[::-1] if is_upper else gaps
@@ -95,7 +97,7 @@ def _exact_tails(statistic: float, eigenvalues: Floats, points: int) -> tuple[fl
         nodes = (ends.sum() + (ends[0] - ends[1:].sum()) * cosines[:, None]) / 2
         ratios = np.abs(nodes / (nodes - np.delete(gaps, slice(j, j + len(ends)))))
         lower += (-1) ** (j // 2 + is_upper) * float(np.exp(np.log(ratios).sum(axis=1) / 2).mean())
-    if 0 <= lower <= 1 and statistic == statistic:
+    if 0 <= lower <= 1:
         return lower, 1 - lower
     warn("exact p value cannot be computed (not in [0,1]), approximate p value will be used")
     return None

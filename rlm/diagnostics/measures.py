@@ -101,6 +101,7 @@ def influence_measures(model: Any, infl: Any = None) -> InfluenceMeasures:
     """
     fit = with_coefficients(as_fit(model, "influence.measures"))
     deletions = Deletions.of(fit, infl)
+    short = abbreviate(["1_" if name == "(Intercept)" else name for name in kept_names(fit)])
     n, k = int(np.count_nonzero(deletions.hat > 0)), fit.rank
     if n <= k:
         raise RError("too few cases i with h_ii > 0), n < k: the model has no residual degrees of freedom")
@@ -113,7 +114,6 @@ def influence_measures(model: Any, infl: Any = None) -> InfluenceMeasures:
         cook > special.fdtri(k, n - k, 0.5),
         deletions.hat > 3 * k / n,
     ]
-    short = abbreviate(["1_" if name == "(Intercept)" else name for name in kept_names(fit)])
     names, rows = [*(f"dfb.{name}" for name in short), "dffit", "cov.r", "cook.d", "hat"], deletions.rows
     marks = matrix(np.vstack(large).T, rows.index, names, rows.shift)
     return InfluenceMeasures(with_rows(values.T, rows, names), marks, fit.call)

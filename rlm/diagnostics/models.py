@@ -91,13 +91,13 @@ def frame_in_own_data(fit: Fit, formula: Any, env: Env, na_action: str) -> Model
     return build_frame(formula, data, na_action=na_action, env=scope, drop_unused_levels=False)
 
 
-def places_in(rows: RowLabels, fit: Fit) -> Positions:
-    """Where each row of the model is among `rows`, or -1. Without the same labels, equally many go by position."""
-    own, other = _printed(fit.frame.rows), _printed(rows)
+def places_in(frame: ModelFrame, fit: Fit) -> Positions:
+    """Where each row of the model is in another frame, or -1. A whole frame of as many rows may go by position."""
+    own, other = _printed(fit.frame.rows), _printed(frame.rows)
     if own.equals(other):
         return np.arange(len(own))
     places = other.get_indexer(own) if other.is_unique else np.full(len(own), -1)
-    return np.arange(len(own)) if len(own) == len(other) and places.min() < 0 else places
+    return np.arange(len(own)) if len(own) == len(other) and not frame.omitted and places.min() < 0 else places
 
 
 def _printed(rows: RowLabels) -> pd.Index:
@@ -107,7 +107,7 @@ def _printed(rows: RowLabels) -> pd.Index:
 def regressors(fit: Fit, formula: Any, data: Any, env: Env, argument: str) -> LazyMatrix:
     """The model matrix of another formula, for the rows of the model."""
     frame = build_frame(formula, data, na_action="na.omit", env=env, drop_unused_levels=False)
-    places = places_in(frame.rows, fit)
+    places = places_in(frame, fit)
     if lacking := np.count_nonzero(places < 0):
         raise RError(f"incompatible dimensions: '{argument}' has no value for {lacking} of the model's rows")
     return rows_of(Design.of(frame, None).matrix(frame), places)

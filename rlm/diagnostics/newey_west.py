@@ -54,9 +54,10 @@ def NeweyWest(
     scores *= residuals
     scores, colouring = _whitened(scores, order)
     last = np.floor(_bandwidth(fit, scores, order)) if lag is None else as_number(lag, "lag")
-    if not 0 <= last < np.inf:
-        cause = "no lag can be chosen for these residuals, so give one" if lag is None else "it must not be negative"
-        raise RError(f"invalid 'lag' argument: {cause}")
+    if not np.isfinite(last):
+        raise RError("invalid '(to - from)/by': no finite lag follows from these residuals, so give one as lag=")
+    if last < 0:
+        raise RError("invalid 'lag' argument: it must not be negative")
     if as_flag(verbose, "verbose"):
         print(f"\nLag truncation parameter chosen: {format_number(last)} ")
     if int(last) + 2 > scores.shape[1]:

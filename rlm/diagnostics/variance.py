@@ -127,7 +127,7 @@ def ncvTest(model: Any, var_formula: Any = None, *, env: Env = None) -> ScoreTes
     else:
         formula = as_formula(var_formula)
         frame = frame_in_own_data(fit, Formula(None, formula.right), env, "na.omit")
-        places, intercept = places_in(frame.rows, fit), frame.terms.intercept
+        places, intercept = places_in(frame, fit), frame.terms.intercept
         if places.max() < 0:
             raise RError("0 (non-NA) cases: the variance formula has no value for any of the model's rows")
         z, squares = rows_of(Design.of(frame, None).matrix(frame), places[places >= 0]), squares[places >= 0]

@@ -57,6 +57,16 @@ def test_other_variables_line_up_with_a_subset_that_has_gaps(sample_frame):
     assert_allclose(rlm.lrtest(lm("x ~ y", d, subset="w > 0.8"))["Chisq"], rlm.lrtest(direct)["Chisq"])
 
 
+def test_equally_many_gaps_in_other_rows_do_not_line_up_by_position(sample_frame):
+    d = sample_frame(20)
+    d.loc[2, "y"] = d.loc[15, "z"] = np.nan
+    m = lm("y ~ x", d)
+    d["u"] = m.residuals() ** 2 / (m.residuals() ** 2).mean()
+    assert_allclose(rlm.ncvTest(m, "~ z").ChiSquare, rlm.anova(lm("u ~ z", d)).loc["z", "Sum Sq"] / 2)
+    with pytest.raises(rlm.RError, match="incompatible dimensions"):
+        rlm.bptest(m, "~ z", data=d)
+
+
 @pytest.mark.parametrize("name", ["rstudent", "dwtest", "bptest", "bgtest", "vcovHC", "outlierTest"])
 def test_the_model_matrix_is_never_held_whole(name):
     rng = np.random.default_rng(1)
