@@ -112,9 +112,9 @@ def smaller_models(model: Submodel, solution: Solution, leaving: Sequence[int], 
         solution = solution.on_columns(solution.kept)
     df, sums, _ = deletions(solution, chosen)
     sums, fit = _after(0, sums), model.within
-    if fit.offset is not None and list(map(len, chosen)) == [solution.width]:
-        # With no column left, R forgets the offset too.
-        sums[1] = np.sum(fit.response**2 * (1 if fit.weights is None else fit.weights)) - solution.rss[0]
+    if fit.offset is not None and fit.weights is None and list(map(len, chosen)) == [solution.width]:
+        # With no column left and no weights, R forgets the offset too.
+        sums[1] = fit.response @ fit.response - solution.rss[0]
     rss = residual_sum(model, solution) + sums
     return Neighbours(-1, _after(0, df), sums, rss, solution.rank, len(fit.frame), fit.nobs - solution.rank)
 

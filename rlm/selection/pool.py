@@ -4,6 +4,7 @@ A larger fit can stand in for a model if it has all the model's terms, codes the
 the rows that the model would have. Only when no such fit is at hand is the data read again.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -12,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rlm.design.frame import ModelFrame, build_frame
-from rlm.design.layout import Categorical, Numeric, _dummy_coded
+from rlm.design.layout import Categorical, Numeric, Shape, _dummy_coded
+from rlm.design.schema import Design
 from rlm.design.terms import Terms
 from rlm.language.scope import Scope
 from rlm.linear.call import ModelCall
@@ -123,10 +125,20 @@ class Source:
         return replace(self._fit.call, formula=terms.formula, memory=memory)
 
 
-def frame_of(model: Submodel) -> ModelFrame:
-    """The larger fit's frame, with only the model's variables."""
-    frame = model.within.frame
-    place = {label: i for i, label in enumerate(frame.terms.labels)}
+def as_model(kind: type[Fit], call: ModelCall, model: Submodel) -> Fit:
+    """A fit of its own. It takes the larger fit's columns from the factor, unless they are coded or ordered anew."""
+    larger = model.within
+    place = {label: i for i, label in enumerate(larger.frame.terms.labels)}
     places = [place[label] for label in model.terms.labels]
-    bases = {new: frame.bases[old] for new, old in enumerate(places) if old in frame.bases}
-    return replace(frame, terms=model.terms, columns=[frame.columns[i] for i in places], bases=bases)
+    bases = {new: larger.frame.bases[old] for new, old in enumerate(places) if old in larger.frame.bases}
+    frame = replace(larger.frame, terms=model.terms, columns=[larger.frame.columns[i] for i in places], bases=bases)
+    design, solution = Design.of(frame, call.given.get("contrasts")), model.solve()
+    same_names = list(design.layout.names) == [larger.names[j] for j in model.columns]
+    same_schemes = _schemes(design.shapes) == _schemes([larger.design.shapes[i] for i in places])
+    if not (same_names and same_schemes and solution.rank == solution.width):
+        return fit_frame(kind, call, frame)
+    return kind(call, frame, design, design.matrix(frame), larger.response, larger.weights, larger.offset, solution)
+
+
+def _schemes(shapes: Sequence[Shape]) -> list[str]:
+    return [shape.contrast for shape in shapes if isinstance(shape, Categorical) and isinstance(shape.contrast, str)]

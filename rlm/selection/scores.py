@@ -5,6 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import lapack
 
 from rlm.solver.householder import triangularize
 from rlm.solver.least_squares import Solution
@@ -26,7 +27,8 @@ def deletions(solution: Solution, blocks: Sequence[Sequence[int]]) -> Changes:
         for i, block in enumerate(blocks):
             df[i], sums[i] = _refitted_without(solution, block)
     elif solution.rank:
-        inverse, effects = solution.inverse, solution.effects[:, 0]
+        # Unlike a solve for many columns, dtrtri wakes no threads for a small triangle.
+        inverse, effects = lapack.dtrtri(solution.triangle)[0], solution.effects[:, 0]
         # The response's part in the span of a block's rows of the inverse is what only that block explains.
         singles = np.square(inverse @ effects / np.hypot.reduce(inverse, axis=1)).tolist()
         for i, block in enumerate(blocks):

@@ -10,13 +10,12 @@ import numpy as np
 from rlm.design.terms import Terms
 from rlm.errors import RError, choose
 from rlm.linear.fit import Fit, as_fit
-from rlm.linear.fitting import fit_frame
 from rlm.printing.coefmat import anova_text
 from rlm.printing.numbers import format_number
 from rlm.printing.rounding import round_
 from rlm.selection.comparison import Criterion, Neighbours, chosen_test, larger_models, residual_sum, smaller_models
 from rlm.selection.path import Stop, path_table, with_fields
-from rlm.selection.pool import Source, Submodel, frame_of
+from rlm.selection.pool import Source, Submodel, as_model
 from rlm.selection.scope import Candidate, addable, candidates_of, droppable, scope_terms, with_terms, without_term
 from rlm.solver.least_squares import Solution
 from rlm.vectors.coerce import as_flag, as_number
@@ -149,7 +148,7 @@ class _Search:
         call = self.source.call_of(model.terms)
         if model.terms is self.start.design.terms:
             return replace(self.start, call=call)
-        return fit_frame(type(self.start), call, frame_of(model))
+        return as_model(type(self.start), call, model)
 
     def _announce(self, title: str, stop: Stop) -> None:
         if self.trace:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
+from scipy.linalg import lapack
 
 from rlm.solver.householder import triangularize
 from rlm.vectors.values import Floats
@@ -99,7 +99,7 @@ def backward_path(problem: Problem, start: list[int]) -> Iterator[list[int]]:
 def _inverted(factor: Floats) -> tuple[Floats, Floats, float]:
     """A root of the inverse of X'X, the coefficients, and the residual sum of squares."""
     triangle, width = triangularize(factor), factor.shape[1] - 1
-    inverse = linalg.solve_triangular(triangle[:width, :width], np.eye(width))
+    inverse = lapack.dtrtri(triangle[:width, :width])[0]
     return inverse, inverse @ triangle[:width, -1], float(np.square(triangle[width:, -1]).sum())
 
 

@@ -38,13 +38,13 @@ def test_the_chosen_model_is_a_local_minimum_and_equals_a_fresh_fit(seed):
 
 
 @pytest.mark.parametrize("missing", [False, True])
-def test_a_search_factorizes_the_rows_for_its_scope_and_its_result_only(monkeypatch, missing):
+def test_a_search_factorizes_the_rows_once(monkeypatch, missing):
     frame = random_frame(0)
     frame.loc[3, "y"] = np.nan if missing else 0
     model, passes, factorize = lm("y ~ c + d + h", frame), [], least_squares.factorize
     monkeypatch.setattr(least_squares, "factorize", lambda *args: passes.append(1) or factorize(*args))
     assert len(step(model, "~ (a + b + c + d + g + h)^2", trace=0)["anova"]) > 4
-    assert len(passes) == 2
+    assert len(passes) == 1
 
 
 @pytest.mark.parametrize("written", ["y ~ b:a + a + offset(w) + c - 1", "y ~ (a + g)^2 + c - d", "log(y) ~ a/b"])

@@ -42,7 +42,7 @@ def checks(scene: Scene) -> Iterator[Check]:
 def _on_rescaled(check: Check) -> Check:
     """car refuses covariances of very unequal scales, and fails under na.exclude. So `u` is a refit without either."""
     r = "e <- d\ne[] <- lapply(d, function(x) if (is.double(x)) c(scale(x)) else x)\ne$w <- d$w"
-    py = "e = d.assign(**{name: (d[name] - d[name].mean()) / d[name].std() for name in d.select_dtypes(float) if name != 'w'})"
+    py = "e = d.assign(**{name: (x - x.mean()) / x.std() for name, x in d.select_dtypes(float).items()}).assign(w=d.w)"
     refit = Check.alike("", "u = update(m, data = e, na.action = na.omit)")
     return Check(check.name, f"{r}\n{refit.r}\n{check.r}", f"{py}\n{refit.py}\n{check.py}")
 
