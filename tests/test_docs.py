@@ -11,6 +11,7 @@ import pytest
 
 import rlm
 from rlm.cli import main
+from rlm.language.registry import FUNCTIONS
 from tools import function_table
 
 ROOT = Path(__file__).parent.parent
@@ -19,7 +20,8 @@ FLAGS = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
 
 
 def run_session(source, scope, page):
-    report = []
+    # A blank line inside R's output would end the example, and a blank line is nothing to NORMALIZE_WHITESPACE.
+    source, report = re.sub(r"\n+", "\n", source), []
     session = doctest.DocTestParser().get_doctest(source, scope, page.name, str(page), 0)
     results = doctest.DocTestRunner(optionflags=FLAGS).run(session, out=report.append, clear_globs=False)
     assert results.attempted and not results.failed, "".join(report)
@@ -49,6 +51,14 @@ def test_examples_and_links(page, tmp_path, monkeypatch, capsys):
     prose = re.sub(r"```.*?```|`[^`]*`", "", text, flags=re.S)
     for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", prose):
         assert (page.parent / target).exists(), target
+
+
+def test_the_manual_lists_what_a_formula_can_call():
+    listed = set(
+        re.findall(r"`([^`]+)`", (ROOT / "docs" / "formulas.md").read_text(encoding="utf-8").split("| kind |")[1])
+    )
+    distributions = {name.replace("_", ".") for name in rlm.probability.__all__}
+    assert FUNCTIONS.keys() - listed - distributions == {"("}
 
 
 def test_the_table_of_functions_is_current():

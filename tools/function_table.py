@@ -41,7 +41,9 @@ def _row(name: str) -> str:
 
 
 def page() -> str:
-    names = sorted((name for name in [*rlm.__all__, "df", "dt"] if inspect.isfunction(getattr(rlm, name))), key=str.lower)
+    names = sorted(
+        (name for name in [*rlm.__all__, "df", "dt"] if inspect.isfunction(getattr(rlm, name))), key=str.lower
+    )
     section_of = {package: title for title, packages in _SECTIONS.items() for package in packages}
     rows = dict.fromkeys(_SECTIONS, "")
     for name in names:

@@ -94,7 +94,7 @@ def _parse(file: Any, problem: str) -> tuple[Any, "_Reader"]:
     try:
         from rdata.parser import parse_data
     except ImportError:
-        raise RError("there is no package called 'rdata', which reads R's files: pip install 'rlm[rdata]'") from None
+        raise RError("there is no package called 'rdata', which reads R's files: pip install rdata") from None
     try:
         with warnings.catch_warnings(action="ignore"):
             parsed = parse_data(content)  # type: ignore[arg-type]

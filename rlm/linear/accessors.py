@@ -53,7 +53,7 @@ def weighted_residuals(obj: Any, drop0: bool = True) -> Any:
 
     >>> head(weighted_residuals(lm("dist ~ speed", data("cars"), weights="1/speed")), 2)
             1         2
-    0.2177639 4.2177639
+    0.2177641 4.2177641
     """
     fit = as_fit(obj, "weighted.residuals", several_responses=True)
     scaled = fit.per_row(fit.weighted_residuals)

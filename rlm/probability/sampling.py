@@ -11,9 +11,10 @@ import pandas as pd
 from rlm.errors import RError
 from rlm.printing.containers import named_vector
 from rlm.probability import indices, weighted
-from rlm.probability.sizes import MOST_DRAWS, is_number, whole_count
+from rlm.probability.sizes import is_number, whole_count
 from rlm.probability.stream import stream
 from rlm.vectors.coerce import as_numeric
+from rlm.vectors.sequences import MAX_LENGTH
 
 _LARGEST_POPULATION = 4.5e15
 _HASHED_ABOVE = 1e7
@@ -94,7 +95,7 @@ def _positions(n: int, size: Any, replace: Any, prob: Any, hashed: bool | None =
             return (weighted.with_replacement if replace else weighted.without_replacement)(stream, weights, count)
         if count == 0:
             return np.empty(0, np.int64)
-        if can_hash and (n > _HASHED_ABOVE if hashed is None else hashed or n > MOST_DRAWS):
+        if can_hash and (n > _HASHED_ABOVE if hashed is None else hashed or n > MAX_LENGTH):
             return indices.skipping_repeats(stream, n, count)
         if replace or count == 1:
             return indices.with_replacement(stream, n, count)

@@ -4,8 +4,7 @@ import numbers
 from typing import Any
 
 from rlm.errors import RError
-
-MOST_DRAWS = 2**31 - 1
+from rlm.vectors.sequences import MAX_LENGTH
 
 
 def is_number(value: Any) -> bool:
@@ -17,6 +16,6 @@ def whole_count(value: Any, invalid: str) -> int:
     """A count, truncated as R does. `invalid` is R's message for one that is negative or no number."""
     if not is_number(value) or not 0 <= value < float("inf"):
         raise RError(f"{invalid}: the number of draws must be one number, zero or more, not {value!r:.60}")
-    if value > MOST_DRAWS:
-        raise RError(f"cannot allocate vector of length {value!r:.30}: draw at most {MOST_DRAWS} at once")
+    if value > MAX_LENGTH:
+        raise RError(f"cannot allocate vector of length {value!r:.30}: draw at most {MAX_LENGTH:,} at once")
     return int(float(value))

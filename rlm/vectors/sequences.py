@@ -25,9 +25,9 @@ def checked_length(length: float) -> int:
 
 def colon(start: float, stop: float) -> NDArray[Any]:
     """R's `start:stop`."""
-    steps = np.arange(checked_length(abs(stop - start) + _FUZZ + 1))
     origin = int(start) if start.is_integer() and max(abs(start), abs(stop)) < 2**31 else start
-    return origin + steps if start <= stop else origin - steps
+    steps = np.arange(checked_length(abs(stop - start) + _FUZZ + 1), dtype=type(origin))
+    return np.add(steps, origin, out=steps) if start <= stop else np.subtract(origin, steps, out=steps)
 
 
 @public

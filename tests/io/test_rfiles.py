@@ -58,5 +58,5 @@ def test_a_file_cut_short(tmp_path):
 
 def test_without_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "rdata.parser", None)
-    with pytest.raises(RError, match=r"pip install 'rlm\[rdata\]'"):
+    with pytest.raises(RError, match="pip install rdata"):
         readRDS(FILES / "frame.rds")
