@@ -27,10 +27,6 @@ class Aov(AovFit, Model):
         """The analysis of variance table. R: `summary.aov`."""
         return summarize_aov(self, as_flag(intercept, "intercept"))
 
-    def coef(self, complete: bool = False) -> Any:
-        """The coefficients, without the aliased ones unless `complete`. R: `coef`."""
-        return super().coef(complete)
-
     def _text(self, digits: int | None = None, intercept: bool = False) -> str:
         return aov_text(self, digits, intercept)
 

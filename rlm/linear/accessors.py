@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from rlm.errors import choose
+from rlm.errors import RError, choose
 from rlm.linear.fit import Fit, as_fit
 from rlm.linear.term_effects import term_effects
 from rlm.printing.containers import named_vector
@@ -12,22 +12,26 @@ from rlm.printing.printable import Result, RList
 from rlm.vectors.values import Floats
 
 
-def coef(object: Any, complete: bool = True) -> Any:
+def coef(object: Any, complete: Any = None, **arguments: Any) -> Any:
     """The coefficients of a model, or the coefficient table of its summary. R: `coef`.
 
-    Aliased coefficients are NA, or left out if not `complete`.
+    Aliased coefficients are NA, or left out if not `complete`, as for `aov`. For `regsubsets`, give the model's id.
 
     >>> coef(lm("dist ~ speed", data("cars")))
     (Intercept)       speed
      -17.579095    3.932409
     """
+    if not isinstance(object, Fit) and hasattr(type(object), "coef"):
+        return object.coef(arguments.pop("id", complete), **arguments)
+    for name in arguments:
+        raise RError(f"unused argument ({name} =)")
     if isinstance(object, Result) and not isinstance(object, Fit):
         if isinstance(object, RList) and all(isinstance(part, Result) for part in object.values()):
             return type(object)({name: coef(part) for name, part in object.items()})
         return object["coefficients"]
     fit = as_fit(object, "coef", several_responses=True)
     estimates = fit.per_coefficient(fit.beta)
-    return estimates if complete else estimates[~fit.solution.aliased]
+    return estimates if fit.shows_aliased(complete) else estimates[~fit.solution.aliased]
 
 
 def residuals(object: Any, type: str = "working") -> Any:

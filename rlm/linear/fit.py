@@ -129,6 +129,10 @@ class Fit(Result):
                 return float(np.square(self.solution.effects).sum())
             return float(np.sum(np.square(self.fitted_values) * (1 if self.weights is None else self.weights)))
 
+    def shows_aliased(self, complete: Any = None) -> bool:
+        """Whether results list the aliased coefficients: by default they do, but not for `aov`."""
+        return self.call.function != "aov" if complete is None else bool(complete)
+
     def warn_if_perfect(self) -> None:
         """R's warning for residuals that are no more than rounding error in the fitted values."""
         if self.has_several_responses or not self.rank or not self.df_residual:

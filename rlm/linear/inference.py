@@ -40,7 +40,7 @@ def _all_names(fit: Fit) -> list[str]:
     return [f"{response}:{name}" for response in responses for name in fit.names]
 
 
-def vcov(object: Any, complete: bool = True) -> Matrix:
+def vcov(object: Any, complete: Any = None) -> Matrix:
     """The covariance matrix of the coefficients; aliased ones are NA, or left out if not `complete`. R: `vcov`.
 
     >>> vcov(lm("dist ~ speed", data("cars")))
@@ -48,6 +48,8 @@ def vcov(object: Any, complete: bool = True) -> Matrix:
     (Intercept)   45.676514 -2.6588234
     speed         -2.658823  0.1726509
     """
+    if not isinstance(object, Fit) and hasattr(type(object), "vcov"):
+        return object.vcov(complete)  # type: ignore[no-any-return]
     fit = as_fit(getattr(object, "_fit", object), "vcov", several_responses=True)
     fit.warn_if_perfect()
     scale = np.atleast_2d(fit.residual_variance)
@@ -58,7 +60,7 @@ def vcov(object: Any, complete: bool = True) -> Matrix:
     aliased, names = np.tile(fit.solution.aliased, len(covariance) // max(len(fit.names), 1)), _all_names(fit)
     covariance[aliased], covariance[:, aliased] = np.nan, np.nan
     result = matrix(covariance, names, names)
-    return result if complete else result.loc[~aliased, ~aliased]
+    return result if fit.shows_aliased(complete) else result.loc[~aliased, ~aliased]
 
 
 def confint(object: Any, parm: Any = None, level: float = 0.95) -> Matrix:
@@ -76,5 +78,7 @@ def confint(object: Any, parm: Any = None, level: float = 0.95) -> Matrix:
     ends[fit.solution.aliased] = np.nan
     ends, names = ends.reshape(-1, 2, order="F"), _all_names(fit)
     chosen = list(range(len(names))) if parm is None else chosen_positions(parm, names, "parm")
+    if parm is None and not fit.shows_aliased():
+        chosen = [i for i in chosen if not fit.solution.aliased[i % len(fit.names)]]
     tail = (1 - as_number(level, "level")) / 2
     return matrix(ends[chosen], [names[i] for i in chosen], format_percents([tail, 1 - tail], 3))
