@@ -36,7 +36,9 @@ def pretty(x: Any, n: float = 5, min_n: int | None = None) -> np.ndarray:
     ends = np.clip([min(first * unit, low), max(last * unit, high)], -2 * _WIDEST, 2 * _WIDEST)
     breaks = 2 * np.linspace(ends[0] / 2, ends[1] / 2, last - first + 1)
     breaks[np.abs(breaks) < 1e-14 * unit] = 0
-    return breaks
+    # R holds whole breaks as integers, which never print in scientific notation, unless one of them is zero.
+    whole = breaks.all() and np.abs(breaks).max() < 2**31 and not (breaks % 1).any()
+    return breaks.astype(np.int64) if whole else breaks
 
 
 def linear_ticks(low: float, high: float) -> np.ndarray:

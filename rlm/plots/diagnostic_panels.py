@@ -31,7 +31,7 @@ _ZERO_LINE = Style(col="gray", lty=3)
 class Observations:
     """One value for each row of the fit. `standardized` and `cooks` are NaN where the leverage is one.
 
-    `numbers` is the place of each row among the observations, and `factors` are the factors of the model.
+    `in_frame` is the position of each row in the model frame, and `factors` are the factors of the model.
     """
 
     fitted: np.ndarray
@@ -39,7 +39,7 @@ class Observations:
     standardized: np.ndarray
     leverage: np.ndarray
     cooks: np.ndarray
-    numbers: np.ndarray
+    in_frame: np.ndarray
     rank: int
     factors: dict[str, Factor]
 
@@ -84,7 +84,7 @@ class Panels:
         self._label(ax, x, y, by=y)
 
     def cooks_distance(self, ax: Axes) -> None:
-        x, y = self.rows.numbers, self.rows.cooks
+        x, y = np.arange(1, len(self.rows.cooks) + 1), self.rows.cooks
         self._open(ax, x, _from_zero(y, 1.075), "Obs. number", "Cook's distance")
         shown = tallest_spikes(y, self.style)
         draw_segments(ax, x[shown], 0, x[shown], y[shown], self.style)

@@ -14,7 +14,7 @@ from rlm.plots.device import current_plot, style_from
 from rlm.plots.display import invisible
 from rlm.plots.marks import draw_label, draw_rectangles
 from rlm.plots.style import Style, warn_of_unused
-from rlm.plots.window import open_plot
+from rlm.plots.window import name_ticks, open_plot
 from rlm.printing.printable import RList
 from rlm.printing.rounding import round_, signif
 from rlm.vectors.coerce import as_numeric, as_strings
@@ -162,6 +162,8 @@ def plot_histogram(
     titles = {"main": f"Histogram of {name}", "xlab": name, "ylab": "Frequency" if freq else "Density"}
     style = style_from(parameters, col="lightgray", frame_plot=False, **titles)
     ax = current_plot(ax) if add else open_plot(edges, np.append(heights, 0), style, ax)
+    if freq and not add and ((ticks := ax.get_yticks()) % 1).any():
+        name_ticks(ax.yaxis, ticks[ticks % 1 == 0], None)
     draw_rectangles(ax, (edges[:-1], 0, edges[1:], heights), style.col, border, style)
     if labels is not False:
         strings = as_strings(round_(heights, 3) if labels is True else labels, "labels")

@@ -40,6 +40,8 @@ def ppoints(n: Any, a: float | None = None) -> np.ndarray:
 def normal_scores(values: np.ndarray) -> np.ndarray:
     """The normal quantile for the rank of each value."""
     present = np.flatnonzero(~np.isnan(values))
+    if not present.size:
+        raise RError("y is empty or has only NAs")
     scores = np.full(len(values), np.nan)
     scores[present[np.argsort(values[present], kind="stable")]] = ndtri(ppoints(len(present)))
     return scores
@@ -53,8 +55,6 @@ def qqnorm(y: Any, *, plot_it: bool = True, datax: bool = False, **parameters: A
     >>> ax = qqline(err, col="red")
     """
     values = as_numeric(y, "y")
-    if np.isnan(values).all():
-        raise RError("y is empty or has only NAs")
     scores, turn = normal_scores(values), -1 if datax else 1
     sample = y.copy() if isinstance(y, NamedVector) else values.copy()
     result = RList(dict(zip("xy", (scores, sample)[::turn], strict=True)))

@@ -1,9 +1,9 @@
 """R's ticks and their labels, as a locator and a formatter, so that they follow a zoom or a change of limits."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+import numpy as np
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num, num2date
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import Formatter, Locator
@@ -15,12 +15,12 @@ from rlm.printing.numbers import format_number, format_numbers
 class RoundTicks(Locator):
     axis: Any
 
-    def __call__(self) -> Sequence[float]:
+    def __call__(self) -> Any:
         return self.tick_values(*self.axis.get_view_interval())
 
-    def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
+    def tick_values(self, vmin: float, vmax: float) -> Any:
         low, high = sorted([float(vmin), float(vmax)])
-        return (log_ticks if self.axis.get_scale() == "log" else linear_ticks)(low, high).tolist()
+        return (log_ticks if self.axis.get_scale() == "log" else linear_ticks)(low, high)
 
 
 class SpacedLabels(Formatter):
@@ -68,10 +68,10 @@ class DateTicks(Locator):
     def dates(self, values: Any) -> list[datetime]:
         return [datetime(1970, 1, 1, tzinfo=UTC) + timedelta(days=value * self.days) for value in values]
 
-    def __call__(self) -> Sequence[float]:
+    def __call__(self) -> Any:
         low, high = self.dates(sorted(self.axis.get_view_interval()))
         ticks = AutoDateLocator(UTC, minticks=3, maxticks=8).tick_values(low, high)
-        return [tick.timestamp() / 86400 / self.days for tick in num2date(ticks, UTC) if low <= tick <= high]
+        return np.array([tick.timestamp() for tick in num2date(ticks, UTC) if low <= tick <= high]) / 86400 / self.days
 
 
 class DateLabels(Formatter):

@@ -4,9 +4,9 @@ describe <- function(drawing, without = "") {
   on.exit(dev.off())
   dev.control("enable")
   par(mfrow = c(6, 6))
-  # R's max() warns on the way to the error that there is nothing to plot.
+  # Slips inside R's plot methods: max() of nothing on the way to an error, and contours beyond a leverage of one.
   withCallingHandlers(drawing, warning = function(w) {
-    if (startsWith(conditionMessage(w), "no non-missing arguments")) invokeRestart("muffleWarning")
+    if (grepl("^(no non-missing arguments|NaNs produced)", conditionMessage(w))) invokeRestart("muffleWarning")
   })
   items <- lapply(recordPlot()[[1]], function(item) as.list(item[[2]]))
   kinds <- vapply(items, function(item) if (is.list(item[[1]])) sub("C_", "", item[[1]]$name) else "", "")
@@ -32,6 +32,7 @@ describe <- function(drawing, without = "") {
         (if (side == 1) across else up)(if (is.null(a[[2]])) axTicks(side) else a[[2]]))))))
     }
     titles <- function(i) Filter(nzchar, unlist(lapply(of("title"), function(a) as.character(a[[i]]))))
+    labels <- unlist(lapply(of("text"), function(a) trimws(a[[2]])))
     corners <- function(a, i) do.call(cbind, a[1:4])[, i]
     lines <- list(
       limits = sprintf("%.5g", usr), xticks = ticks(1), yticks = ticks(2), xlab = titles(3), ylab = titles(4),
@@ -43,7 +44,7 @@ describe <- function(drawing, without = "") {
       h = shares(sort(up(as.numeric(unlist(lapply(of("abline"), `[[`, 3)))))),
       v = shares(sort(across(as.numeric(unlist(lapply(of("abline"), `[[`, 4)))))),
       sloped = unlist(lapply(of("abline"), function(a) shares((a[[1]] + a[[2]] * usr[1:2] - usr[3]) / diff(usr[3:4])))),
-      text = setdiff(unlist(lapply(of("text"), function(a) trimws(a[[2]]))), "Cook's distance")
+      text = sort(setdiff(as.character(labels), "Cook's distance"), method = "radix")
     )
     lines <- Filter(length, lines[setdiff(names(lines), strsplit(without, " ")[[1]])])
     writeLines(c(paste0(names(lines), ": ", vapply(lines, paste, "", collapse = " ")), ""))

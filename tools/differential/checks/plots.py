@@ -15,7 +15,7 @@ from matplotlib.lines import AxLine
 
 from tools.differential.scene import Check, Scene, quoted
 
-R_DESCRIBE = Path(__file__).with_suffix(".R").read_text(encoding="utf-8")
+R_DESCRIBE = f'source("{Path(__file__).resolve().with_suffix(".R").as_posix()}")'
 PY_DESCRIBE = f"from {__name__} import describe"
 
 
@@ -77,18 +77,21 @@ def _panel(ax: Any) -> dict[str, list[str]]:
         "sloped": [
             word for line in sloped for word in _shares(to_shares.transform([line.get_xy1(), line.get_xy2()])[:, 1])
         ],
-        "text": list(dict.fromkeys(labels)),
+        "text": sorted(set(labels)),
     }
 
 
 def checks(scene: Scene) -> Iterator[Check]:
     name = scene.pick(scene.numeric)
-    yield Check(
-        "plot data",
-        f'{R_DESCRIBE}\nv <- d[["{name}"]]\nok <- !is.na(v + d$y)\npx <- v[ok]\npy <- d$y[ok]',
-        f'{PY_DESCRIBE}\nv = d["{name}"].to_numpy()\n'
-        'ok = ~np.isnan(v + d["y"].to_numpy())\npx, py = v[ok], d["y"].to_numpy()[ok]',
-    )
+    r = f'{R_DESCRIBE}\nv <- d[["{name}"]]\nok <- !is.na(v + d$y)\npx <- v[ok]\npy <- d$y[ok]\n'
+    py = f'{PY_DESCRIBE}\nv, py = d["{name}"].to_numpy(), d["y"].to_numpy()\nok = ~np.isnan(v + py)\n'
+    py += "px, py = v[ok], py[ok]\n"
+    for check in _checks(scene):
+        yield Check(check.name, r + check.r, py + check.py)
+
+
+def _checks(scene: Scene) -> Iterator[Check]:
+    """They can use `describe`, a column `v`, and its complete pairs with the response, `px` and `py`."""
     breaks = scene.pick(['"Sturges"', '"Scott"', '"FD"', "3", "25"])
     smoothing = f"f = {scene.pick([0.05, 0.3, 2 / 3, 1])}, iter = {scene.pick([0, 1, 3])}"
     numbers = {
@@ -110,5 +113,5 @@ def checks(scene: Scene) -> Iterator[Check]:
     yield Check("boxplot", f"boxplot({formula}, d, plot = FALSE)", f"boxplot({formula!r}, d, plot=False)")
     which = scene.pick([1, 2, 3, 4, 5, 6])
     # R writes formulas in the titles of 3 and 6, draws the legend of 5 from segments, and tilts the lines of 6 wrongly.
-    without = {3: "ylab", 5: "segments text" + " lines" * scene.has_missing, 6: "xlab lines sloped"}.get(which, "")
+    without = {3: "ylab", 5: "segments text", 6: "xlab lines sloped"}.get(which, "")
     yield Check.alike(f"plot.lm {which}", f'describe(plot(m, {which}), "{without}")')
