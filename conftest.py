@@ -19,4 +19,5 @@ def fresh_state(doctest_namespace):
     yield
     rlm.options(**saved)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
+        rlm.dev_off()
         pyplot.close("all")

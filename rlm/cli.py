@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -41,6 +42,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return int(args.run(args))
         except RError as error:
             print(f"Error: {error}", file=sys.stderr)
+            return 1
+        except BrokenPipeError:
+            # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 1
 
 

@@ -87,6 +87,8 @@ def predict(
                 values[doubtful] = np.nan
             elif doubtful is not None:
                 attributes = {"non-estim": named_vector(doubtful + 1, target.frame.rows[doubtful].names())}
+        if spread and not df:
+            variances = np.where(np.isnan(values), np.nan, variances)
         parts = {}
         if interval == "none":
             parts["fit"] = target.labelled(values, columns, attributes)
@@ -135,6 +137,8 @@ def _bounds(values: Floats, variances: Floats, extra: Any, multiplier: float) ->
     np.multiply(np.sqrt(reach, out=reach), multiplier, out=reach)
     np.subtract(values, reach, out=bounds[1])
     reach += values
+    if multiplier != multiplier:
+        bounds[:, np.isnan(values)] = np.nan
     return bounds
 
 

@@ -6,7 +6,7 @@ accepted only after a pass over the data has measured how little of it remains.
 """
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from rlm.solver.centring import Centring
 from rlm.solver.strands import Floats, LazyMatrix
@@ -76,7 +76,7 @@ def _dependence_is_exact(matrix: LazyMatrix, weights: Floats | None, factor: Flo
     norms = np.linalg.norm(factor, axis=0)[~kept]
     relations = np.zeros((matrix.width, len(norms)))
     relations[~kept] = np.eye(len(norms))
-    relations[kept] = -lapack.dtrtrs(factor[np.ix_(kept, kept)], factor[np.ix_(kept, ~kept)])[0]
+    relations[kept] = blas.dtrsm(-1.0, factor[np.ix_(kept, kept)], factor[np.ix_(kept, ~kept)])
     # Three fixed random mixtures test all the relations in one pass; a column that underflowed to zero fails it.
     mixtures = np.random.default_rng(0).normal(size=(len(norms), 3)) / np.maximum(norms, 1e-200)[:, None]
     remainders = np.square(matrix.times(relations @ mixtures))

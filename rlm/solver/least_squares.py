@@ -11,12 +11,13 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import blas, lapack
+from scipy.linalg import blas
 
 from rlm.solver.gram import gram_factor
 from rlm.solver.householder import qr_factor, triangularize
 from rlm.solver.refinement import correction, needs_refinement
 from rlm.solver.strands import Floats, LazyMatrix
+from rlm.solver.threads import threads_for
 
 DEFAULT_TOL = 1e-7
 # Below this much work (rows times columns squared), or with few rows for each column, QR is as quick.
@@ -86,18 +87,20 @@ class Solution:
         return solve_factor(triangularize(self.factor[:, [*range(self.width), self.width + j]]), self.width, self.tol)
 
     def _on_all_columns(self, right: Floats) -> Floats:
-        if self.rank == self.width and right.size:
-            return lapack.dtrtrs(self.triangle, right)[0]
+        with threads_for(*right.shape):
+            solved = blas.dtrsm(1.0, self.triangle, right) if right.size else right
+        if self.rank == self.width:
+            return solved
         result = np.zeros((self.width, right.shape[1]))
-        if right.size:
-            result[self.kept] = lapack.dtrtrs(self.triangle, right)[0]
+        result[self.kept] = solved
         return result
 
 
 def factorize(matrix: LazyMatrix, weights: Floats | None, tol: float = DEFAULT_TOL) -> Floats:
     """The upper triangle R with R'R = matrix' W matrix."""
     if matrix.length * matrix.width**2 >= GRAM_FROM and matrix.length >= _LEAST_ROWS_PER_COLUMN * matrix.width:
-        factor = gram_factor(matrix, weights, tol)
+        with threads_for(matrix.length, matrix.width):
+            factor = gram_factor(matrix, weights, tol)
         if factor is not None:
             return factor
     return qr_factor(matrix, weights)

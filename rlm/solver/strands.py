@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from rlm.solver.threads import threads_for
+
 Floats: TypeAlias = NDArray[np.float64]
 
 # A block should stay in the processor's cache, yet be long enough to hide the cost of a NumPy call for each strand.
@@ -59,7 +61,9 @@ class LazyMatrix:
 
     def row_slices(self, least_rows: int = 0) -> Iterator[slice]:
         step = max(_BLOCK_CELLS // max(self.width, 1), _LEAST_BLOCK_ROWS, least_rows)
-        return (slice(start, min(start + step, self.length)) for start in range(0, self.length, step))
+        with threads_for(self.length, self.width):
+            for start in range(0, self.length, step):
+                yield slice(start, min(start + step, self.length))
 
     def fill(self, rows: slice, out: Floats) -> Floats:
         """Write these rows into `out`, transposed, so that each column of the matrix is contiguous."""

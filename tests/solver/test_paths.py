@@ -1,8 +1,11 @@
 """The Gram path gives what plain QR gives, and steps aside wherever it might not."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from scipy import linalg
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from rlm.solver.gram import gram_factor
 from rlm.solver.householder import qr_factor
@@ -89,3 +92,15 @@ def test_qr_in_blocks_agrees_with_scipy(seed):
     matrix = LazyMatrix(rows, 0, []).with_columns(list(dense.T))
     expected = linalg.lstsq(dense[:, :-1], dense[:, -1])[0]
     np.testing.assert_allclose(solve_factor(qr_factor(matrix, None), width).coefficients[:, 0], expected, rtol=1e-6)
+
+
+def test_blas_gets_its_threads_back():
+    def counts():
+        return [library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"]
+
+    a, b, y = np.random.default_rng(6).normal(size=(3, ROWS))
+    x = with_intercept(a, a + 1e-5 * b, b * b, a * b, a**3)
+    with threadpool_limits(2), ThreadPoolExecutor(4) as pool:
+        before = counts()
+        assert {solution.rank for solution in pool.map(lambda _: solve(x, [y], None), range(20))} == {6}
+        assert counts() == before

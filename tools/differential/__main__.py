@@ -6,7 +6,7 @@ import pkgutil
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tools.cases import Outcome, differences, notebook, run_cell
 from tools.differential import checks
@@ -22,6 +22,7 @@ _RERUNS = (6, 60)
 class Mismatch:
     scene: Scene
     check: Check
+    earlier: list[Check]
     expected: Outcome
     got: Outcome
 
@@ -35,20 +36,32 @@ def compare(plans: dict[Scene, list[Check]], tally: Counter[str]) -> Iterator[Mi
     in_r = run_r([[check.r for check in plan] for plan in plans.values()])
     for (scene, plan), outcomes in zip(plans.items(), in_r, strict=True):
         with notebook() as scope:
-            for check, expected in zip(plan, outcomes, strict=True):
+            for i, (check, expected) in enumerate(zip(plan, outcomes, strict=True)):
                 got = run_cell(check.py, scope)
                 tally["outputs"] += check.name != "data"
                 if differences(expected, got):
-                    yield Mismatch(scene, check, expected, got)
+                    yield Mismatch(scene, check, plan[1:i], expected, got)
                 if check.name == "lm" and expected.error:
                     break
 
 
+def with_needed_checks_only(mismatches: list[Mismatch]) -> list[Mismatch]:
+    """A check is rerun after the model alone, unless R's output then changes: it builds on an earlier check."""
+    alone = [replace(found, earlier=found.earlier[:1]) for found in mismatches]
+    outcomes = run_r([_session(found, found.scene.data().r) for found in alone]) if alone else []
+    return [
+        short if outcome[-1] == found.expected else found
+        for found, short, outcome in zip(mismatches, alone, outcomes, strict=True)
+    ]
+
+
+def _session(found: Mismatch, data: str) -> list[str]:
+    return [data, *(check.r for check in found.earlier), found.check.r]
+
+
 def without_noise(mismatches: list[Mismatch], reruns: int) -> list[Mismatch]:
     sessions = [
-        [disturbed(found.scene.data().r, seed), found.scene.model().r, found.check.r]
-        for found in mismatches
-        for seed in range(reruns)
+        _session(found, disturbed(found.scene.data().r, seed)) for found in mismatches for seed in range(reruns)
     ]
     outcomes = [session[-1] for session in run_r(sessions)] if sessions else []
     return [
@@ -73,6 +86,7 @@ def main() -> int:
         scenes = map(Scene, range(first, min(first + _BATCH, args.seed + args.models)))
         real = list(compare({scene: snippets(scene, args.checks, args.k) for scene in scenes}, tally))
         tally["unequal"] += len(real)
+        real = with_needed_checks_only(real)
         for reruns in _RERUNS:
             real = without_noise(real, reruns)
         for found in real:

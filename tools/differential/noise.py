@@ -2,15 +2,17 @@
 
 import difflib
 
+from rlm import RError, compare
 from tools.cases import Outcome
 
-# Equal values move together, so that ties stay ties.
+# Equal values of the data move together, so that ties stay ties. The model matrix moves as well, as it does in effect
+# under another processor's rounding: that shows the noise in results that depend on factors alone.
 _DISTURB = """
-set.seed({seed})
-d[] <- lapply(d, function(x) if (!is.double(x)) x else {{
-  values <- unique(x)
-  (values * (1 + sample(-2:2, length(values), TRUE) * .Machine$double.eps))[match(x, values)]
-}})
+.jitter <- function(n) 1 + sin(seq_len(n)^2 + {seed} * seq_len(n)) * 4 * .Machine$double.eps
+d[] <- lapply(d, function(x) if (is.double(x)) (unique(x) * .jitter(length(unique(x))))[match(x, unique(x))] else x)
+for (.fitter in c("lm.fit", "lm.wfit")) {{
+  trace(.fitter, quote(x[] <- x * .jitter(length(x))), print = FALSE, where = asNamespace("stats"))
+}}
 """
 
 
@@ -20,9 +22,24 @@ def disturbed(data: str, seed: int) -> str:
 
 
 def is_noise(expected: Outcome, got: Outcome, reruns: list[Outcome]) -> bool:
-    """Whether every line of R's that rlm has otherwise is one that R itself does not reproduce."""
-    unstable = set().union(*(_changed_lines(expected, rerun) for rerun in reruns))
-    return _changed_lines(expected, got) <= unstable
+    """Whether every line of R's that rlm has otherwise is one that R itself does not reproduce.
+
+    One number that is pure noise can change the layout of all the others. Then those must still have R's digits.
+    """
+    # A rerun that fails says nothing about the lines that it did not reach.
+    unstable = set().union(
+        *(_changed_lines(expected, rerun) if got.error or not rerun.error else {"error"} for rerun in reruns)
+    )
+    changed = _changed_lines(expected, got)
+    only_text = not changed & {"error", "warnings"} and not expected.error
+    return changed <= unstable or bool(unstable and only_text and _same_digits(expected.out, got.out))
+
+
+def _same_digits(expected: str, got: str) -> bool:
+    try:
+        return bool(compare(got, expected))
+    except RError:
+        return False
 
 
 def _changed_lines(expected: Outcome, other: Outcome) -> set[int | str]:
