@@ -81,7 +81,9 @@ def run_cell(source: str, scope: dict[str, Any]) -> Outcome:
     file = f"<cell {next(_cell_numbers)}>"
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     printed, error = io.StringIO(), ""
-    with warnings.catch_warnings(record=True) as caught, contextlib.redirect_stdout(printed):
+    # R's messages go to standard error, and are not compared.
+    messages = contextlib.redirect_stderr(io.StringIO())
+    with warnings.catch_warnings(record=True) as caught, contextlib.redirect_stdout(printed), messages:
         warnings.simplefilter("always")
         try:
             for node in ast.parse(source).body:
