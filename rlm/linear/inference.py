@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from rlm.errors import RError, warn
 from rlm.linear.fit import Fit, as_fit
@@ -11,6 +10,7 @@ from rlm.linear.term_effects import chosen_positions
 from rlm.printing.containers import Matrix, matrix
 from rlm.printing.missing import NAN
 from rlm.printing.numbers import format_percents
+from rlm.probability.ratios import qt
 from rlm.vectors.coerce import as_number
 from rlm.vectors.values import Floats
 
@@ -23,7 +23,7 @@ def t_multiplier(level: Any, df: float) -> float:
     if df <= 0:
         warn("NaNs produced")
         return NAN
-    return float(-special.stdtrit(df, (1 - coverage) / 2)) if coverage < 1 else np.inf
+    return float(-qt((1 - coverage) / 2, df))
 
 
 def standard_errors(fit: Fit) -> Floats:
