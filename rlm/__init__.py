@@ -20,6 +20,7 @@ from rlm import (
     vectors,
 )
 from rlm.aov_model import aov, summary_aov, summary_lm
+from rlm.arguments import checked as _checked
 from rlm.comparisons import *
 from rlm.describe import *
 from rlm.design import *
@@ -55,5 +56,6 @@ __all__ += comparisons.__all__
 __all__ += tidying.__all__
 __all__ += plots.__all__
 __all__ += io.__all__
+globals().update({name: _checked(globals()[name]) for name in __all__ if not isinstance(globals()[name], type)})
 # Users bind these two names themselves, so they stay `rlm.df` and `rlm.dt`.
 __all__ = [name for name in __all__ if name not in ("df", "dt")]

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
+from rlm.arguments import refuse_unused
 from rlm.comparisons.aov_tables import AovFit, aov_text, summarize_aov
 from rlm.design.formula import as_formula
 from rlm.design.terms import terms_of
-from rlm.errors import RError, did_you_mean
+from rlm.errors import RError
 from rlm.language.callsite import CallSite
 from rlm.language.scope import Scope
 from rlm.language.syntax import Call
@@ -53,8 +54,7 @@ def aov(
     """
     if as_flag(projections, "projections"):
         raise RError("projections = TRUE is not supported: predict(model, type='terms') splits the fit by term")
-    for name in arguments.keys() - set(ARGUMENTS):
-        raise RError(f"unused argument ({name} =){did_you_mean(name, ARGUMENTS)}")
+    refuse_unused(arguments, ARGUMENTS)
     site = CallSite()
     given = {"data": data, "qr": qr if site.names("qr") else None, "contrasts": contrasts, **arguments}
     given = {name: value for name, value in given.items() if value is not None}
@@ -77,7 +77,7 @@ def summary_lm(object: Any, correlation: bool = False) -> Any:
     >>> show(summary_lm(aov("yield ~ K", data("npk"))).sigma)
     [1] 5.958811
     """
-    return summarize_fit(as_fit(object, "summary.lm", several_responses=True), correlation)
+    return summarize_fit(as_fit(object, "summary.lm", several_responses=True), as_flag(correlation, "correlation"))
 
 
 def summary_aov(object: Any, intercept: bool = False) -> Any:

@@ -18,6 +18,7 @@ from rlm.linear.summary import summarize_fit
 from rlm.linear.summary_text import model_text
 from rlm.printing.containers import named_vector
 from rlm.solver.least_squares import DEFAULT_TOL
+from rlm.vectors.coerce import as_flag
 
 _DEFAULTS = {"method": "qr", "model": True, "x": False, "y": False, "qr": True, "singular_ok": True, "tol": DEFAULT_TOL}
 _FROM_STATSMODELS = {
@@ -44,7 +45,7 @@ class Model(Fit):
 
     def summary(self, correlation: bool = False) -> Any:
         """The table of coefficients, with R-squared and the F test. R: `summary.lm`."""
-        return summarize_fit(self, correlation)
+        return summarize_fit(self, as_flag(correlation, "correlation"))
 
     coef = linear.coef
     residuals = linear.residuals

@@ -47,7 +47,7 @@ def page() -> str:
     section_of = {package: title for title, packages in _SECTIONS.items() for package in packages}
     rows = dict.fromkeys(_SECTIONS, "")
     for name in names:
-        rows[section_of[getattr(rlm, name).__module__.split(".")[1]]] += _row(name)
+        rows[section_of[inspect.unwrap(getattr(rlm, name)).__module__.split(".")[1]]] += _row(name)
     return _INTRODUCTION + "".join(
         f"\n## {title}\n\n| R | rlm | |\n| --- | --- | --- |\n{table}" for title, table in rows.items()
     )

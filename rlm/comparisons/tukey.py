@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from rlm.arguments import listed
 from rlm.comparisons.aov_tables import AovFit
 from rlm.design.terms import Term
 from rlm.errors import RError, did_you_mean, list_some, warn
@@ -80,7 +81,7 @@ def _chosen_terms(fit: Fit, which: Any) -> dict[str, Term]:
         warn(f"non-factors ignored: {', '.join(names)}")
     if all(others.values()):
         raise RError("no factors in the fitted model: if a number stands for a group, write factor(x) in the formula")
-    asked = list(known) if which is None else [_label(item, list(known)) for item in np.ravel(which).tolist()]
+    asked = list(known) if which is None else [_label(item, list(known)) for item in listed(which, "which")]
     chosen = {label: known[label] for label in asked if not others[label]}
     if not chosen:
         raise RError(f"'which' specified no factors: the terms are {list_some(known, 20)}")

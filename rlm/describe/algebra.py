@@ -19,6 +19,7 @@ _MOST_CELLS = 2**31
 def refuse_if_huge(cells: float, what: str) -> None:
     """Stop before asking for more memory than a machine has."""
     if cells >= _MOST_CELLS:
+        cells = min(cells, 1e300)
         raise RError(f"cannot allocate vector of size {cells * 8 / 2**30:.1f} Gb: {what} would have {cells:.3g} cells")
 
 

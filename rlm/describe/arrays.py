@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rlm.errors import RError
 from rlm.printing.cells import as_atomic, as_labels, format_cells
 from rlm.printing.containers import Matrix, NamedVector
 from rlm.printing.labels import Naming
@@ -23,6 +24,8 @@ def unfolded(x: Any) -> tuple[np.ndarray, list[pd.Index]]:
         return x.to_numpy(), [x.index, x.columns]
     if x.index.nlevels == 1:
         return x.to_numpy(), [x.index]
+    if not x.index.is_unique:
+        raise RError("invalid 'dimnames': a table has one cell for each combination of labels, but some are repeated")
     axes = [x.index.get_level_values(level).unique() for level in range(x.index.nlevels)]
     return x.reindex(pd.MultiIndex.from_product(axes)).to_numpy().reshape([len(axis) for axis in axes]), axes
 

@@ -9,6 +9,7 @@ import pandas as pd
 from rlm.describe.algebra import refuse_if_huge
 from rlm.describe.arrays import Counts, unfolded
 from rlm.describe.inputs import as_array, as_pandas, atomic, dimensions, is_data_frame
+from rlm.errors import RError
 from rlm.printing.labels import column_labels, row_labels
 from rlm.printing.printable import Result
 from rlm.printing.values import is_scalar
@@ -102,6 +103,9 @@ def expand_grid(*vectors: Any, stringsAsFactors: bool = True, **named: Any) -> p
 
 
 def _grid_values(vector: Any, as_factor: bool) -> Any:
+    vector = vector.ravel(order="F") if isinstance(vector, np.ndarray) else vector
+    if dimensions(as_pandas(vector)) > 1:
+        raise RError("invalid argument: give vectors, or one frame alone")
     typed = atomic(vector)
     if as_factor and typed.kind == "character":
         return pd.Categorical(typed.values, categories=pd.unique(typed.values[~typed.missing]))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rlm.arguments import listed
 from rlm.describe.algebra import refuse_if_huge
 from rlm.describe.arrays import Counts, folded, unfolded
 from rlm.describe.inputs import as_array, as_pandas, atomic, columns_of, dimensions, numbers, with_labels
@@ -63,13 +64,13 @@ def table(*factors: Any, exclude: Any = _NOT_GIVEN, useNA: str | None = None, dn
     if not vectors:
         raise RError("nothing to tabulate: give one or more vectors, or a frame")
     if dnn is not None:
-        titles = [dnn] if isinstance(dnn, str) else list(dnn)
+        titles = listed(dnn, "dnn")
         if len(titles) > len(vectors):
             raise RError(f"'names' attribute [{len(titles)}] must be the same length as the vector [{len(vectors)}]")
         titles += ["NA"] * (len(vectors) - len(titles))
-    excluded = [] if exclude is None or exclude is _NOT_GIVEN else [exclude] if is_scalar(exclude) else list(exclude)
+    excluded = [] if exclude is None or exclude is _NOT_GIVEN else _excluded_values(exclude)
     if useNA is None:
-        useNA = "no" if exclude is _NOT_GIVEN or any(map(pd.isna, excluded)) else "ifany"
+        useNA = "no" if exclude is _NOT_GIVEN or any(pd.isna(value) is True for value in excluded) else "ifany"
     useNA = choose(useNA, ["no", "ifany", "always"], "useNA")
     codes, levels = zip(*(_counted_groups(x, set(map(as_label, excluded)), useNA) for x in vectors), strict=True)
     if len(lengths := {len(column) for column in codes}) > 1:
@@ -78,6 +79,12 @@ def table(*factors: Any, exclude: Any = _NOT_GIVEN, useNA: str | None = None, dn
     counts = np.bincount(_cell_numbers(codes, shape) + 1, minlength=math.prod(shape) + 1)[1:]
     axes = [pd.Index(labels, dtype=object, name=title) for labels, title in zip(levels, titles, strict=True)]
     return folded(counts.reshape(shape), axes)
+
+
+def _excluded_values(exclude: Any) -> list[Any]:
+    if not (is_scalar(exclude) or np.iterable(exclude)):
+        raise RError(f"invalid 'exclude' argument: give values, not a {type(exclude).__name__}")
+    return np.ravel(np.array(list(exclude) if isinstance(exclude, set) else exclude, dtype=object)).tolist()
 
 
 def _counted_groups(x: Any, excluded: set[str], useNA: str) -> tuple[np.ndarray, list[str]]:
@@ -92,7 +99,7 @@ def _counted_groups(x: Any, excluded: set[str], useNA: str) -> tuple[np.ndarray,
 
 def _margin_axes(margin: Any, titles: Sequence[Any]) -> list[int]:
     axes = []
-    for one in [margin] if is_scalar(margin) else margin:
+    for one in listed(margin, "margin"):
         if isinstance(one, str) and one in titles:
             axes.append(titles.index(one))
         elif one in range(1, len(titles) + 1):
@@ -119,13 +126,14 @@ def prop_table(x: Any, margin: Any = None) -> Any:
     return with_labels(_fractions(cells.values, margin, [None, None]), cells.rows, cells.columns)
 
 
+@np.errstate(all="ignore")
 def _fractions(values: np.ndarray, margin: Any, titles: Sequence[Any]) -> np.ndarray:
     kept = [] if margin is None else _margin_axes(margin, titles)
     totals = values.sum(axis=tuple(axis for axis in range(values.ndim) if axis not in kept), keepdims=True)
-    with np.errstate(all="ignore"):
-        return mark_nan(values / totals, ~np.isnan(totals))
+    return mark_nan(values / totals, ~np.isnan(totals))
 
 
+@np.errstate(all="ignore")
 def addmargins(A: Any, margin: Any = None) -> Any:
     """A table with a `Sum` at the end of each dimension, or of those in `margin`. R: `addmargins`.
 
@@ -137,10 +145,11 @@ def addmargins(A: Any, margin: Any = None) -> Any:
     if not isinstance(A, pd.Series | pd.DataFrame):
         raise RError("'A' must be an array or table: give the result of table() or tapply()")
     values, axes = unfolded(A)
+    values = numbers(values.ravel(), "invalid 'type' of argument").values.reshape(values.shape)
     for axis in range(values.ndim) if margin is None else _margin_axes(margin, [axis.name for axis in axes]):
         values = np.concatenate([values, values.sum(axis=axis, keepdims=True)], axis=axis)
         axes[axis] = pd.Index([*axes[axis], "Sum"], dtype=object, name=axes[axis].name)
-    return folded(values.astype(float), axes, isinstance(A, Counts))
+    return folded(values, axes, isinstance(A, Counts))
 
 
 def tapply(X: Any, INDEX: Any, FUN: Callable[..., Any], *args: Any, default: Any = np.nan, **kwargs: Any) -> Any:
@@ -163,6 +172,8 @@ def tapply(X: Any, INDEX: Any, FUN: Callable[..., Any], *args: Any, default: Any
         several = isinstance(INDEX, list | tuple) and INDEX and not (is_scalar(INDEX[0]) or INDEX[0] is None)
         vectors = list(INDEX) if several else [INDEX]
         titles = [None] * len(vectors)
+    if not vectors:
+        raise RError("'INDEX' is of length zero: give the group of each value")
     codes, levels = zip(*map(_groups, vectors), strict=True)
     vector = atomic(X, "X")
     if any(len(column) != len(vector) for column in codes):

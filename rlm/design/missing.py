@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from rlm.errors import RError, choose
+from rlm.printing.cells import from_other_library
 from rlm.settings import r_name, settings
 from rlm.vectors.coerce import as_value
-from rlm.vectors.tables import RowLabels, Table, is_table
+from rlm.vectors.tables import RowLabels, Table, as_pandas_frame, is_table
 from rlm.vectors.values import Floats, is_missing
 
 
@@ -51,7 +53,9 @@ def na_exclude(object: Any) -> Any:
     153
     """
     complete = _complete_rows(object)
-    return np.asarray(object)[complete] if isinstance(object, list | tuple) else object[complete]
+    object = as_pandas_frame(object) if is_table(object) or isinstance(object, dict) else from_other_library(object)
+    is_pandas = isinstance(object, pd.Series | pd.DataFrame | pd.Categorical)
+    return object if complete.all() else (object if is_pandas else np.atleast_1d(object))[complete]
 
 
 def na_fail(object: Any) -> Any:

@@ -82,7 +82,7 @@ def _basis(x: Floats, degree: int, coefs: Any, raw: bool) -> tuple[Floats, Recur
         return np.array([x * x if power == 2 else x**power for power in range(1, degree + 1)]).T, None
     if coefs is None:
         return _fit(x, degree)
-    if not isinstance(coefs, dict | RList) or len(coefs["alpha"]) < degree:
+    if not isinstance(coefs, dict | RList) or "norm2" not in coefs or len(coefs.get("alpha", ())) < degree:
         raise RError("invalid 'coefs' argument: give the alpha and norm2 of an earlier poly() of this degree")
     alpha, norm2 = coefs["alpha"], coefs["norm2"]
     basis = [np.zeros_like(x), np.ones_like(x)]

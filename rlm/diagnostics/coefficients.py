@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from rlm.arguments import refuse_unmatched
 from rlm.errors import RError, warn
 from rlm.linear import inference
 from rlm.linear.fit import as_fit
@@ -30,10 +31,8 @@ class CoefficientTests(Matrix):
     def _text(self, digits: int | None = None, **print_args: Any) -> str:
         if self.shape != self._whole:
             return super()._text(digits, **print_args)
-        try:
-            table = coefmat_text(self.to_numpy(), row_labels(self) or None, column_labels(self), digits, **print_args)
-        except TypeError:
-            raise RError(f"unused argument among {', '.join(print_args)}: give those of printCoefmat") from None
+        refuse_unmatched("printCoefmat", coefmat_text, self, None, None, digits, **print_args)
+        table = coefmat_text(self.to_numpy(), row_labels(self) or None, column_labels(self), digits, **print_args)
         return f"\n{'t' if self.df < np.inf else 'z'} test of coefficients:\n\n{table}\n"
 
 

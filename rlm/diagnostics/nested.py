@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rlm.arguments import listed
 from rlm.design.terms import updated_formula
 from rlm.diagnostics.coefficients import chosen_covariance
 from rlm.diagnostics.models import Env, fit_or_formula, is_formula
@@ -32,7 +33,7 @@ def _next_model(fit: Fit, change: Any, function: str, env: Env) -> Fit:
 
 
 def _named_terms(labels: list[str], which: Any) -> list[str]:
-    wanted = np.ravel(which).tolist()
+    wanted = listed(which, "terms")
     if all(isinstance(item, str) for item in wanted):
         found, problem = {label: label for label in labels}, "terms specified that are not in the model"
     else:

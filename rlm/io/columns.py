@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rlm.arguments import listed
 from rlm.errors import RError, did_you_mean, list_some, warn
 from rlm.io.conversion import CLASSES, Spelling, as_categorical, convert, convert_declared, is_text
 from rlm.io.fields import Cells
@@ -68,13 +69,13 @@ def _declared_classes(classes: Any, names: list[str]) -> list[str | None]:
     if isinstance(classes, Mapping):
         if unknown := classes.keys() - set(names):
             warn(f"not all columns named in 'colClasses' exist: {list_some(sorted(map(str, unknown)))}")
-        listed = [classes.get(name) for name in names]
+        kinds = [classes.get(name) for name in names]
     else:
-        listed = list(classes) if isinstance(classes, list | tuple) and classes else [classes]
-    for kind in listed:
-        if kind is not None and kind not in CLASSES:
+        kinds = listed(classes, "colClasses") or [None]
+    for kind in kinds:
+        if kind is not None and str(kind) not in CLASSES:
             raise RError(f"no method or default for coercing to {kind!r}: colClasses takes {', '.join(CLASSES)}")
-    return [listed[j % len(listed)] for j in range(len(names))]
+    return [kinds[j % len(kinds)] for j in range(len(names))]
 
 
 def _convert_all(cells: list[Cells], names: list[str], classes: list[str | None], rules: ColumnRules) -> dict[int, Any]:
@@ -116,7 +117,7 @@ def _shows_other_dec(
 def column_positions(selection: Any, names: list[str], argument: str) -> list[int]:
     """Columns given by name, or by position from 1."""
     positions = []
-    for item in np.ravel(np.array(selection, dtype=object)):
+    for item in listed(selection, argument):
         if isinstance(item, str) and item in names:
             positions.append(names.index(item))
         elif isinstance(item, int | np.integer) and not isinstance(item, bool) and 1 <= item <= len(names):
@@ -130,7 +131,7 @@ def column_positions(selection: Any, names: list[str], argument: str) -> list[in
 def _not_as_is(as_is: Any, names: list[str]) -> set[int]:
     if as_is is True:
         return set()
-    flags = np.ravel(as_is)
+    flags = np.array(listed(as_is, "as.is"))
     if flags.dtype == bool:
         return set(np.flatnonzero(~np.resize(flags, len(names))).tolist())
     return set(range(len(names))) - set(column_positions(as_is, names, "as.is"))
@@ -140,11 +141,11 @@ def _take_index(row_names: Any, columns: dict[int, Any], names: list[str], count
     """The row names. If they are a column, it is taken out of `columns`."""
     if row_names is None:
         return pd.RangeIndex(1, count + 1)
-    if np.ndim(row_names) == 0:
+    if np.isscalar(row_names):
         (position,) = column_positions(row_names, [names[j] for j in columns], "row.names")
         labels = pd.Index(columns.pop(list(columns)[position]))
     else:
-        labels = pd.Index(np.ravel(row_names))
+        labels = pd.Index(listed(row_names, "row.names"))
     if len(labels) != count:
         raise RError(f"invalid 'row.names' length: {len(labels)} names for {count} rows")
     way_out = "row_names=None numbers the rows. If the header is not one name short, check sep= and skip="

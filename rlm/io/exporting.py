@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
+from rlm.arguments import listed
 from rlm.errors import RError, choose
 from rlm.io.markup import Markup, escaped, render
 from rlm.io.tabular import as_tabular, numbered
@@ -49,7 +48,7 @@ def kable(
     if table.row_names != numbered(len(table.row_names)) if row_names is None else row_names:
         columns, header, alignments = [table.row_names, *columns], ["", *header], ["left", *alignments]
     if col_names is not None:
-        given = [str(name) for name in np.ravel(col_names)]
+        given = [str(name) for name in listed(col_names, "col.names")]
         if len(given) not in (len(header), len(table.columns)):
             raise RError(f"length of 'dimnames' [2] not equal to array extent: give {len(table.columns)} col_names")
         header = header[: len(header) - len(given)] + given
@@ -62,7 +61,7 @@ def kable(
 
 
 def _decimal_places(digits: Any, count: int) -> list[int]:
-    given = np.ravel(np.array(settings.digits if digits is None else digits, dtype=object)).tolist()
+    given = listed(settings.digits if digits is None else digits, "digits")
     if not given or not all(isinstance(value, numbers.Real) and abs(float(value)) < 400 for value in given):
         raise RError(
             f"invalid 'digits' argument: give a number of decimal places, or one for each column; not {digits!r}"

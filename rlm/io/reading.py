@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rlm.errors import RError, choose, did_you_mean, warn
+from rlm.arguments import listed, refuse_unused
+from rlm.errors import RError, choose, warn
 from rlm.io.columns import ColumnRules, build_frame
 from rlm.io.conversion import Spelling
 from rlm.io.fields import Dialect, Shape, split_columns, tidy
@@ -197,8 +198,7 @@ _ARGUMENTS = tuple(inspect.signature(read_table).parameters)
 
 
 def _known(arguments: dict[str, Any]) -> dict[str, Any]:
-    for name in arguments.keys() - _ARGUMENTS:
-        raise RError(f"unused argument ({name} = {arguments[name]!r}){did_you_mean(name, _ARGUMENTS)}")
+    refuse_unused(arguments, _ARGUMENTS)
     return arguments
 
 
@@ -221,7 +221,7 @@ def _checked_dialect(sep: Any, quote: Any, comment_char: Any, strip_white: bool)
 def _checked_spelling(dec: Any, na_strings: Any, try_logical: bool) -> Spelling:
     if not isinstance(dec, str) or len(dec) != 1:
         raise RError(f'invalid decimal separator: give dec="." or dec=",", not {dec!r}')
-    marks = [] if na_strings is None else np.ravel(np.array(na_strings, dtype=object)).tolist()
+    marks = [] if na_strings is None else listed(na_strings, "na.strings")
     return Spelling(str(dec), frozenset(map(str, marks)), bool(try_logical))
 
 
@@ -254,7 +254,7 @@ def _read_top(head: Head, header: bool | None, col_names: Any, find_title: bool)
         head = head[title:]
     line, first = head[0]
     widths = [len(row) for _, row in head[:_DECIDING_LINES]]
-    given = None if col_names is None else [str(name) for name in np.ravel(col_names)]
+    given = None if col_names is None else [str(name) for name in listed(col_names, "col.names")]
     if header is None:
         header = max(widths) - len(first if given is None else given) == 1
     top = _Top(first, max(widths), line) if header else _Top(None, max(widths), 0)

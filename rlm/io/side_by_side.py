@@ -140,9 +140,10 @@ def _chosen_names(fits: list[Fit], keep: Any, omit: Any, intercept_bottom: bool)
         key=lambda name: (name == _INTERCEPT) == intercept_bottom,
     )
 
-    def matches(name: str, patterns: Any) -> bool:
+    def matches(name: str, given: Any) -> bool:
+        patterns = [pattern for pattern in as_strings(given) if pattern is not None]
         try:
-            return any(re.search(pattern, name.replace(_INTERCEPT, "Constant")) for pattern in as_strings(patterns))
+            return any(re.search(pattern, name.replace(_INTERCEPT, "Constant")) for pattern in patterns)
         except re.error as error:
             raise RError(f"invalid regular expression {error.pattern!r}: {error.msg}") from None
 
@@ -155,7 +156,7 @@ def _chosen_names(fits: list[Fit], keep: Any, omit: Any, intercept_bottom: bool)
 
 def _chosen_statistics(keep: Any, omit: Any) -> list[str]:
     def named(given: Any, argument: str) -> set[str]:
-        keys = {choose(name.lower(), ["all", *_STATISTICS], argument) for name in as_strings(given, argument)}
+        keys = {choose(str(name).lower(), ["all", *_STATISTICS], argument) for name in as_strings(given, argument)}
         return set(_STATISTICS) if "all" in keys else keys
 
     chosen = named("all" if keep is None else keep, "keep_stat") - (set() if omit is None else named(omit, "omit_stat"))

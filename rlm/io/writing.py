@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rlm.arguments import listed
 from rlm.errors import RError, choose
 from rlm.io.columns import column_positions
 from rlm.io.source import codec_name
@@ -106,9 +107,9 @@ def _csv_header(row_names: Any) -> bool | None:
 def _names(given: Any, own: list[str], argument: str) -> list[str] | None:
     if isinstance(given, bool | np.bool_):
         return own if given else None
-    if np.ndim(given) != 1 or len(given) != len(own):
+    if np.isscalar(given) or len(names := listed(given, argument)) != len(own):
         raise RError(f"invalid '{argument}' specification: give True, False or {len(own)} names")
-    return [str(name) for name in given]
+    return [str(name) for name in names]
 
 
 def _quoted(strings: Sequence[str | None], inner: str | None, na: str) -> list[str]:

@@ -83,7 +83,7 @@ class Speller:
     @staticmethod
     def _own_name(value: Any) -> str | None:
         """R's name for one of rlm's functions."""
-        if type(value).__name__ == "function" and value.__module__.startswith("rlm."):
+        if type(value).__name__ == "function" and value.__module__.partition(".")[0] == "rlm":
             return _dotted(value.__name__)
         return None
 

@@ -19,6 +19,7 @@ from rlm.printing.missing import NAN
 from rlm.printing.printable import Result
 from rlm.solver.least_squares import Solution
 from rlm.solver.strands import LazyMatrix
+from rlm.vectors.coerce import as_flag
 from rlm.vectors.tables import RowLabels
 from rlm.vectors.values import Columns, Floats
 
@@ -131,7 +132,7 @@ class Fit(Result):
 
     def shows_aliased(self, complete: Any = None) -> bool:
         """Whether results list the aliased coefficients: by default they do, but not for `aov`."""
-        return self.call.function != "aov" if complete is None else bool(complete)
+        return self.call.function != "aov" if complete is None else as_flag(complete, "complete")
 
     def warn_if_perfect(self) -> None:
         """R's warning for residuals that are no more than rounding error in the fitted values."""

@@ -71,7 +71,7 @@ def predict(
     )
     with np.errstate(all="ignore"):
         target = _target(fit, newdata, na_action)
-        variance = fit.residual_variance if scale is None else as_number(scale, "scale") ** 2
+        variance = fit.residual_variance if scale is None else np.square(as_number(scale, "scale"))
         df = fit.df_residual if scale is None else as_number(df, "df")
         doubtful = _doubtful_rows(fit, target, choose(rankdeficient, _RANK_DEFICIENT, "rankdeficient"), tol)
         columns: list[str] | None

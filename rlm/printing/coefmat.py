@@ -101,7 +101,7 @@ def coefmat_text(
 
 def _positions(columns: Sequence[int], count: int) -> list[int]:
     for column in columns:
-        if not 1 <= column <= count:
+        if column not in range(1, count + 1):
             raise RError(f"subscript out of bounds: columns count from 1 to {count}, so there is no column {column}")
     return [int(column) - 1 for column in columns]
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
+from rlm.arguments import refuse_unused
 from rlm.errors import RError
 from rlm.printing.cells import as_atomic
 from rlm.printing.coefmat import anova_text
@@ -180,8 +181,7 @@ class AnovaTable(Frame):
     def _text(self, digits: int | None = None, **print_args: Any) -> str:
         if self.shape[1] == 0 or not all(dtype.kind in "fiub" for dtype in self.dtypes):
             return super()._text(digits, **print_args)
-        for name in print_args.keys() - _ANOVA_ARGUMENTS:
-            raise RError(f"unused argument ({name}): an anova table takes {', '.join(_ANOVA_ARGUMENTS)}")
+        refuse_unused(print_args, _ANOVA_ARGUMENTS)
         values = self.to_numpy(dtype=float)
         return anova_text(values, row_labels(self), column_labels(self) or [], self.heading, digits, **print_args)
 

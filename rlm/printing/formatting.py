@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rlm.arguments import listed
 from rlm.errors import RError, choose
 from rlm.printing.cells import Atomic, as_atomic, as_strings, format_cells, is_text
 from rlm.printing.coefmat import coefmat_text
@@ -135,7 +136,7 @@ def printCoefmat(
     if not is_table or is_text(vector := _flat(x)):
         raise RError("'x' must be coefficient matrix/data frame: give a table of numbers, such as coef(summary(model))")
     names = (row_labels(x), column_labels(x)) if isinstance(x, pd.DataFrame) else (None, None)
-    estimates, tests, zapped = (None if ind is None else np.ravel(ind).tolist() for ind in (cs_ind, tst_ind, zap_ind))
+    estimates, tests, zapped = (None if ind is None else listed(ind, "ind") for ind in (cs_ind, tst_ind, zap_ind))
     roles: tuple[Any, ...] = (
         estimates,
         tests,

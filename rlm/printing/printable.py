@@ -1,10 +1,10 @@
 """Objects that print as R prints them, and `show`, which prints anything."""
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from rlm.arguments import refuse_unmatched
 from rlm.errors import RError, did_you_mean, list_some
 from rlm.printing.numbers import checked_digits
 from rlm.printing.values import Style, list_text, value_text
@@ -111,8 +111,5 @@ def show(x: Any, digits: int | None = None, **print_args: Any) -> None:
     if not isinstance(x, Printable):
         print(value_text(x, Style.checked(**print_args)), end="")
         return
-    try:
-        inspect.signature(x._text).bind(**print_args)
-    except TypeError as error:
-        raise RError(f"unused argument: the print method of {type(x).__name__} {error}") from None
+    refuse_unmatched(f"the print method of {type(x).__name__}", x._text, **print_args)
     print(x._text(**print_args), end="")

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rlm.errors import RError, did_you_mean
+from rlm.arguments import refuse_unused
+from rlm.errors import RError
 from rlm.printing import layout
 from rlm.printing.cells import (
     Atomic,
@@ -46,10 +47,7 @@ class Style:
 
     @classmethod
     def checked(cls, digits: Any = None, **arguments: Any) -> "Style":
-        known = [field.name for field in fields(cls)]
-        for name, value in arguments.items():
-            if name not in known:
-                raise RError(f"unused argument ({name} = {value!r}){did_you_mean(name, known)}")
+        refuse_unused(arguments, [field.name for field in fields(cls)])
         for name, low, high in (("print_gap", 0, 1024), ("max", 1, np.inf)):
             if name in arguments:
                 if not isinstance(arguments[name], numbers.Real) or not low <= arguments[name] <= high:

@@ -98,7 +98,9 @@ def _one_sample(given: Groups, cdf: Callable[[np.ndarray], Any], alternative: st
     if tied:
         warn("ties should not be present for the one-sample Kolmogorov-Smirnov test")
     exact = n < 100 and not tied if exact is None else bool(exact)
-    gaps = as_numeric(cdf(values), "y") - np.arange(n) / n
+    if len(chances := as_numeric(cdf(values), "y")) != n:
+        raise RError(f"invalid 'y' or parameters: the distribution gave {len(chances)} probabilities for {n} values")
+    gaps = chances - np.arange(n) / n
     gap = _largest_gap((1 / n - gaps).max(), gaps.max(), alternative)
     if not exact or math.isnan(gap):
         p_value = _limit_tail(math.sqrt(n) * gap, alternative)

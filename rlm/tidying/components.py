@@ -1,6 +1,5 @@
 """`tidy`: a row for each coefficient, term, contrast or test, under broom's column names."""
 
-import inspect
 import re
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rlm.arguments import refuse_unmatched
 from rlm.comparisons.aov_tables import AovFit, summarize_aov
 from rlm.comparisons.hypothesis import HypothesisTable
 from rlm.comparisons.tukey import TukeyIntervals
@@ -55,10 +55,7 @@ def tidy(x: Any, *args: Any, **kwargs: Any) -> pd.DataFrame:
     if method is None:
         raise no_method("tidy", x, "a model, its summary, an anova table or a test")
     if args or kwargs:
-        try:
-            inspect.signature(method).bind(x, *args, **kwargs)
-        except TypeError as error:
-            raise RError(f"unused argument: tidy of a {type(x).__name__} {error}") from None
+        refuse_unmatched(f"tidy of a {type(x).__name__}", method, x, *args, **kwargs)
     return method(x, *args, **kwargs)
 
 

@@ -1,0 +1,102 @@
+"""Checks on arguments that need no knowledge of R's values, and so serve every layer."""
+
+import functools
+import inspect
+import numbers
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rlm.errors import RError, did_you_mean
+
+# For each annotation of a single value: the types that will do, and the words for them.
+_SINGLE_VALUES: dict[str, tuple[Any, str]] = {
+    "bool": (numbers.Real | np.bool_, "True or False"),
+    "int": (numbers.Integral, "a whole number"),
+    "float": (numbers.Real, "one number"),
+    "str": (str, "one string"),
+    "None": (type(None), "None"),
+}
+
+
+@functools.cache
+def checked(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A function as users get it, which holds them to its annotations of single values.
+
+    Text for a flag is refused at once, since "FALSE" would count as true. Other arguments are looked at only if the
+    call goes wrong, so that the function's own checks, which have R's words, come first.
+    """
+
+    @functools.wraps(function)
+    def for_users(*args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        for name, kinds, value in _single_values(function, args, kwargs):
+            if isinstance(value, str) and "bool" in kinds and "str" not in kinds:
+                raise _invalid(name, kinds, value)
+        try:
+            return function(*args, **kwargs)
+        except RError:
+            raise
+        except MemoryError as error:
+            raise RError(f"cannot allocate vector: {function.__name__} ran out of memory. {error}") from None
+        except Exception as error:
+            for name, kinds, value in _single_values(function, args, kwargs):
+                if not any(isinstance(value, _SINGLE_VALUES[kind][0]) for kind in kinds):
+                    raise _invalid(name, kinds, value) from error
+            raise
+
+    for_users.__module__ = "rlm"  # where pickle finds it
+    return for_users
+
+
+@functools.cache
+def _single_parameters(function: Callable[..., Any]) -> dict[int | str, tuple[str, list[str]]]:
+    """The parameters that take a single value, by position and by name, with the kinds that they take."""
+    found: dict[int | str, tuple[str, list[str]]] = {}
+    for position, parameter in enumerate(inspect.signature(function).parameters.values()):
+        kinds = str(getattr(parameter.annotation, "__name__", parameter.annotation)).split(" | ")
+        if _SINGLE_VALUES.keys() >= set(kinds):
+            found[parameter.name] = parameter.name, kinds
+            if parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
+                found[position] = parameter.name, kinds
+    return found
+
+
+def _single_values(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Iterator[tuple[str, Any, Any]]:
+    parameters = _single_parameters(function)
+    for key, value in (*enumerate(args), *kwargs.items()):
+        if key in parameters:
+            yield *parameters[key], value
+
+
+def _invalid(name: str, kinds: list[str], value: Any) -> RError:
+    wanted = " or ".join(_SINGLE_VALUES[kind][1] for kind in kinds if kind != "None")
+    given = repr(value) if isinstance(value, str | numbers.Real | None) else f"this {type(value).__name__}"
+    return RError(f"invalid '{name}' argument: give {wanted}, not {given:.60}")
+
+
+def listed(given: Any, argument: str) -> list[Any]:
+    """One name or number, or a vector of them, as a list of plain Python values with None for NA."""
+    items = np.ravel(np.array(given, dtype=object)).tolist()
+    items = [None if item is pd.NA else item.item() if isinstance(item, np.generic) else item for item in items]
+    for item in items:
+        if not isinstance(item, str | numbers.Real | None):
+            raise RError(f"invalid '{argument}' argument: give names or numbers, not a {type(item).__name__}")
+    return items
+
+
+def refuse_unused(given: Iterable[str], known: Collection[str]) -> None:
+    """Stop at the first keyword that is not known."""
+    for name in given:
+        if name not in known:
+            raise RError(f"unused argument ({name} =){did_you_mean(name, known)}")
+
+
+def refuse_unmatched(subject: str, method: Callable[..., Any], /, *args: Any, **kwargs: Any) -> None:
+    """Stop if a method of a generic function cannot take these arguments."""
+    try:
+        inspect.signature(method).bind(*args, **kwargs)
+    except TypeError as error:
+        raise RError(f"unused argument: {subject} {error}") from None
