@@ -54,6 +54,11 @@ def with_gaps(make: Callable[..., pd.DataFrame]) -> Callable[..., pd.DataFrame]:
     return lambda rng: (data := make(rng)).mask(rng.random(data.shape) < 0.01)
 
 
+def by_rows(make: Callable[..., pd.DataFrame]) -> Callable[..., pd.DataFrame]:
+    """The frame as a view of one array that is stored row by row, as pandas 2 makes it from NumPy."""
+    return lambda rng: pd.DataFrame(np.ascontiguousarray(data := make(rng)), columns=data.columns, copy=False)
+
+
 def with_weights(make: Callable[..., pd.DataFrame]) -> Callable[..., pd.DataFrame]:
     return lambda rng: (data := make(rng)).assign(w=rng.uniform(0.5, 2, len(data)))
 
@@ -76,4 +81,5 @@ JOBS = [
     Job("summary, text factors", "300,000 rows", "summary", grouped(300_000, text=True, g=40, h=5), 2, *_FACTORS),
     Job("summary, 1% NA", "600,000 x 8", "summary", with_gaps(numeric(600_000, 8)), 2),
     Job("summary, weights", "600,000 x 8", "summary", with_weights(numeric(600_000, 8)), 2, _EIGHT),
+    Job("summary, stored row by row", "800,000 x 20", "summary", by_rows(numeric(800_000, 20)), 2),
 ]

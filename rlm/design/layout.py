@@ -140,8 +140,8 @@ def _coding(shape: Categorical, dummies: bool) -> Columns:
 
 def _parts(term: Term, columns: NDArray[np.intp], codings: dict[int, Columns]) -> list[Part]:
     """One part for each combination of the numeric variables' columns. The first factor runs fastest through cells."""
-    coding: Any = reduce(np.kron, [own.values for own in reversed(codings.values())]) if codings else None
-    coding = None if coding is None else np.asfortranarray(coding)
+    matrices: list[Any] = [own.values for own in reversed(codings.values())]
+    coding = np.asfortranarray(reduce(np.kron, matrices)) if matrices else None
     choices: list[Any] = [
         [slice(None)] if i in codings else range(width) for i, width in zip(term, columns.shape, strict=True)
     ]

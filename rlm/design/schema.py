@@ -53,7 +53,7 @@ class Design:
 
     def matrix(self, frame: ModelFrame) -> LazyMatrix:
         """The model matrix of a frame whose factors have this design's levels."""
-        numbers = {i: as_floats(frame.columns[i]) for i in self.terms.predictors if isinstance(self.shapes[i], Numeric)}
+        numbers = {i: _numbers(frame.columns[i]) for i in self.terms.predictors if isinstance(self.shapes[i], Numeric)}
         cells: dict[tuple[int, ...], np.ndarray] = {}
         strands = []
         for columns, sources, factors, coding in self.layout.parts:
@@ -74,6 +74,8 @@ class Design:
         if evaluator.table.rows is None:
             columns = _with_single_values_repeated(columns)
         rows = row_labels(evaluator, terms.names[wanted.start :], columns, extras)
+        if evaluator.table.rows is not None and len(rows) != evaluator.table.length:
+            raise RError(f"'newdata' had {evaluator.table.length} rows but variables found have {len(rows)} rows")
         frame = ModelFrame(terms, [np.broadcast_to(0.0, len(rows))] * wanted.start + columns, extras, rows)
         if action != "na.pass":
             select_rows(frame, None, action)
@@ -135,6 +137,11 @@ def _chosen_contrasts(frame: ModelFrame, contrasts: Any) -> Mapping[str, Any]:
         elif as_categories(frame.columns[frame.names.index(name)]) is None:
             raise RError(f"contrasts apply only to factors, and '{name}' is numeric")
     return {name: given.replace("_", ".") if isinstance(given, str) else given for name, given in contrasts.items()}
+
+
+def _numbers(column: Value) -> np.ndarray:
+    """Integers stay as they are, since each block converts its own part of them."""
+    return column if type(column) is np.ndarray and column.dtype.kind in "fiu" else as_floats(column)
 
 
 def _cells(columns: list[Value], may_have_na: bool) -> np.ndarray:

@@ -1,7 +1,8 @@
 """What a formula can see of its caller: data, and the functions that the caller defined."""
 
+import inspect
 from collections.abc import Mapping
-from types import FunctionType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from rlm.errors import RError, user_frame
@@ -36,7 +37,7 @@ class Scope:
         """The variables of the code that called rlm, or `env` in their place."""
         frame = user_frame()[0]
         if env is None:
-            return cls([frame.f_locals, frame.f_globals], frame.f_globals)
+            return cls([*_local_variables(frame), frame.f_globals], frame.f_globals)
         if not isinstance(env, Mapping):
             raise RError(f"invalid 'env' argument: give a dict of variables, not {type(env).__name__}")
         return cls([env], frame.f_globals, env)
@@ -86,6 +87,18 @@ class Scope:
 
     def names(self) -> list[str]:
         return [name for layer in self.layers for name, value in list(layer.items()) if _is_data(str(name), value)]
+
+
+def _local_variables(frame: FrameType) -> list[Mapping[str, Any]]:
+    """Those of a frame, and of the running functions that it is written in, such as the one around a comprehension."""
+    layers: list[Mapping[str, Any]] = [frame.f_locals]
+    code, outer = frame.f_code, frame.f_back
+    while code.co_flags & inspect.CO_NESTED and outer is not None:
+        if any(constant is code for constant in outer.f_code.co_consts):
+            layers.append(outer.f_locals)
+            code = outer.f_code
+        outer = outer.f_back
+    return layers
 
 
 def _is_data(name: str, value: Any) -> bool:

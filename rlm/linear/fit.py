@@ -139,7 +139,8 @@ class Fit(Result):
         if self.has_several_responses or not self.rank or not self.df_residual:
             return
         # The sum of squares rules nearly every fit out without a pass over the rows.
-        if self.weights is None and self.residual_variance > 1e4 * _ROUNDING_ONLY * self.fitted_sum_of_squares:
+        least_weight = 1 if self.weights is None else self.weights.min()
+        if self.residual_variance * least_weight > 1e4 * _ROUNDING_ONLY * self.fitted_sum_of_squares:
             return
         with np.errstate(all="ignore"):
             fitted = self.x.times(self.beta)

@@ -29,7 +29,7 @@ def fit_model(kind: type[F], call: ModelCall, scope: Scope) -> F:
     if call.given.get("method", "qr") != "qr":
         raise RError(f"method = '{call.given['method']}' is not supported: lm has only 'qr'")
     frame = frame_of_call(call, scope)
-    return fit_frame(kind, replace(call, memory=scope.memory()), frame)
+    return fit_frame(kind, ModelCall(call.function, call.formula, call.given, call.written, scope.memory()), frame)
 
 
 def frame_of_call(call: ModelCall, scope: Scope) -> ModelFrame:

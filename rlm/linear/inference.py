@@ -49,7 +49,7 @@ def vcov(object: Any, complete: Any = None) -> Matrix:
     speed         -2.658823  0.1726509
     """
     if not isinstance(object, Fit) and hasattr(type(object), "vcov"):
-        return object.vcov(complete)  # type: ignore[no-any-return]
+        return object.vcov(complete)
     fit = as_fit(getattr(object, "_fit", object), "vcov", several_responses=True)
     fit.warn_if_perfect()
     scale = np.atleast_2d(fit.residual_variance)

@@ -1,7 +1,6 @@
 """A model matrix that is never held whole: its blocks of rows are filled straight from the data's columns."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,7 +18,7 @@ _WIDE = 8
 
 
 class Strand(NamedTuple):
-    """Columns of the matrix: the product of `values` (ones, if none), times row `codes` of any `coding`."""
+    """Ascending columns: the product of `values` (ones, if none), times row `codes` of any `coding`."""
 
     columns: NDArray[np.intp]
     values: tuple[Floats, ...] = ()
@@ -27,14 +26,17 @@ class Strand(NamedTuple):
     coding: Floats | None = None
 
     def product(self, rows: slice) -> Floats | float:
-        result = self.values[0][rows] if self.values else 1.0
-        for values in self.values[1:]:
-            result = result * values[rows]
-        return result
+        return _product(self.values, rows)
 
 
-@dataclass(frozen=True, eq=False)
-class LazyMatrix:
+def _product(values: tuple[Floats, ...], rows: slice) -> Floats | float:
+    result = values[0][rows] if values else 1.0
+    for more in values[1:]:
+        result = np.multiply(result, more[rows], dtype=float)
+    return result
+
+
+class LazyMatrix(NamedTuple):
     """`length` rows and `width` columns, each column in exactly one strand."""
 
     length: int
@@ -42,7 +44,7 @@ class LazyMatrix:
     strands: Sequence[Strand]
 
     def with_columns(self, vectors: Sequence[Floats]) -> "LazyMatrix":
-        added = [Strand(np.array([self.width + j]), (vector,)) for j, vector in enumerate(vectors)]
+        added = [Strand(np.array([j]), (vector,)) for j, vector in enumerate(vectors, self.width)]
         return LazyMatrix(self.length, self.width + len(added), [*self.strands, *added])
 
     def without(self, unwanted: NDArray[np.bool_]) -> "LazyMatrix":
@@ -67,12 +69,17 @@ class LazyMatrix:
 
     def fill(self, rows: slice, out: Floats) -> Floats:
         """Write these rows into `out`, transposed, so that each column of the matrix is contiguous."""
-        for strand in self.strands:
-            if strand.coding is None or strand.codes is None:
-                out[strand.columns[0]] = strand.product(rows)
+        for columns, values, codes, coding in self.strands:
+            product = _product(values, rows)
+            if coding is None or codes is None:
+                out[columns.item()] = product
+            elif columns.item(-1) - columns.item(0) == len(columns) - 1:
+                # The codes are known to be in range, and only then does `take` write straight to its place.
+                part = coding.T.take(codes[rows], 1, out[columns.item(0) : columns.item(-1) + 1], "wrap")
+                if values:
+                    part *= product
             else:
-                expanded = strand.coding.T.take(strand.codes[rows], axis=1)
-                out[strand.columns] = expanded * strand.product(rows) if strand.values else expanded
+                out[columns] = coding.T.take(codes[rows], 1) * product
         return out
 
     def blocks(self, least_rows: int = 0) -> Iterator[tuple[slice, Floats]]:

@@ -185,7 +185,7 @@ def _from_extension(array: Any, argument: str) -> Value:
         return text_of(array)
     if dtype.kind == "f":
         return array.to_numpy(dtype=float, na_value=np.nan)
-    if dtype.kind in "biu":
+    if dtype.kind in "biu" and hasattr(dtype, "numpy_dtype"):
         return with_missing(array.to_numpy(dtype=dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0)), array.isna())
     if dtype.type is pd.Timestamp:
         return pd.to_datetime(array, utc=True).tz_localize(None).to_numpy()

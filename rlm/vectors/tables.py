@@ -66,6 +66,13 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(self._key_of)
 
+    @property
+    def length(self) -> int:
+        """The number of rows; for a dict, the length of its longest column."""
+        if self.rows is not None:
+            return len(self.rows)
+        return max((len(as_value(self[name], name)) for name in self.names), default=0)
+
     def __contains__(self, name: str) -> bool:
         return name in self._keys or name in self._key_of
 

@@ -92,3 +92,24 @@ def test_prediction_never_takes_a_column_from_the_caller():
     for formula in ("y ~ x", "cars$dist ~ cars$speed"):
         with pytest.raises(RError, match="not found: the new data needs a column"):
             predict(lm(formula), {"other": np.arange(50.0)})
+
+
+def test_prediction_never_takes_a_longer_vector_from_the_caller():
+    x, y = cars["speed"].to_numpy(), cars["dist"].to_numpy()  # noqa: F841
+    with pytest.raises(RError, match="object 'x' not found"):
+        predict(lm("y[-1] ~ x[-1]"), {"other": [1, 2]})
+    with pytest.raises(RError, match="'newdata' had 2 rows but variables found have 50 rows"):
+        predict(lm("y ~ rep(1:2, 25)"), cars.head(2))
+
+
+def test_a_dict_has_rows_even_if_the_model_reads_no_column():
+    assert list(predict(lm("dist ~ 1", cars), {"speed": [1, 2, 3]})) == pytest.approx([cars["dist"].mean()] * 3)
+
+
+def test_a_comprehension_or_inner_function_sees_the_variables_around_it():
+    x, y = cars["speed"], cars["dist"]  # noqa: F841
+
+    def fit(k):
+        return lm("y ~ poly(x, k)")
+
+    assert [lm("y ~ poly(x, k)").rank for k in (1, 2)] == [model.rank for model in map(fit, (1, 2))] == [2, 3]

@@ -103,3 +103,14 @@ def test_numbers_never_become_a_factor_in_silence(cells, named):
 @pytest.mark.parametrize("levels", [["1", "2", "3+"], ["0", "1", "2", "3", "more"], ["2019", "2020", "2021"]])
 def test_codes_are_an_honest_factor(levels):
     assert lm("y ~ x", {"y": np.arange(2 * len(levels)) ** 2, "x": levels * 2})["rank"] == len(levels)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint8", "Int8", "Sparse[int]", "float32"])
+@pytest.mark.parametrize("rows", [40, 40_000])
+def test_small_types_do_not_overflow(dtype, rows):
+    rng = np.random.default_rng(rows)
+    frame = pd.DataFrame(rng.integers(120, size=(rows, 3)), columns=["y", "a", "b"]).assign(
+        g=rng.integers(10, size=rows)
+    )
+    formula = "y ~ a * b + I(a * a) + a:factor(g)"
+    np.testing.assert_array_equal(coef(lm(formula, frame.astype(dtype))), coef(lm(formula, frame.astype(float))))
