@@ -11,7 +11,7 @@ local({
 
   seconds <- function(code) {
     task <- eval(str2lang(paste("function() {", code, "}")), globalenv())
-    if (request$warm_up) task()
+    if (!request$large) task()
     repeats <- 1
     batches <- numeric()
     while (length(batches) < request$batches) {
@@ -19,7 +19,7 @@ local({
       for (i in seq_len(repeats)) task()
       spent <- clock() - start
       if (spent < request$batch_seconds) repeats <- 2 * repeats else batches <- c(batches, spent / repeats)
-      if (spent > request$long_seconds) break
+      if (request$large && spent > request$long_seconds) break
     }
     min(batches)
   }

@@ -23,7 +23,7 @@ from tools.differential.scene import Check
 
 _HERE = Path(__file__).resolve().parent
 SMALL = 100
-# A call is repeated until a batch lasts this long, and the best batch counts. A long call is made only once.
+# A call is repeated until a batch lasts this long, and the best batch counts. A long call on a large input is made once.
 _BATCH_SECONDS, _BATCHES, _LONG_SECONDS = 0.01, 3, 0.1
 
 
@@ -53,7 +53,7 @@ def read_calls() -> tuple[list[tuple[str, str]], list[Call]]:
     return setup, calls
 
 
-def _seconds(task: Callable[[], Any], clock: Callable[[], float]) -> float:
+def _seconds(task: Callable[[], Any], clock: Callable[[], float], large: bool) -> float:
     repeats, batches = 1, []
     while len(batches) < _BATCHES:
         start = clock()
@@ -64,7 +64,7 @@ def _seconds(task: Callable[[], Any], clock: Callable[[], float]) -> float:
             repeats *= 2
         else:
             batches.append(spent / repeats)
-        if spent > _LONG_SECONDS:
+        if large and spent > _LONG_SECONDS:
             break
     return min(batches)
 
@@ -80,12 +80,12 @@ def time_rlm(setup: list[str], calls: list[str], rows: int, cpu: bool) -> Iterat
             if rows == SMALL:
                 # The first call may import a library.
                 scope["task"]()
-            yield _seconds(scope["task"], time.process_time if cpu else time.perf_counter)
+            yield _seconds(scope["task"], time.process_time if cpu else time.perf_counter, rows > SMALL)
 
 
 def time_r(setup: list[str], calls: list[str], rows: int, cpu: bool) -> list[float]:
     limits = {"batch_seconds": _BATCH_SECONDS, "batches": _BATCHES, "long_seconds": _LONG_SECONDS}
-    request = {"setup": setup, "calls": calls, "rows": rows, "warm_up": rows == SMALL, "cpu": cpu, **limits}
+    request = {"setup": setup, "calls": calls, "rows": rows, "large": rows > SMALL, "cpu": cpu, **limits}
     Path("request.json").write_text(json.dumps(request))
     subprocess.run([RSCRIPT, _HERE / "survey.R", "request.json", "reply.json"], check=True, stdout=subprocess.DEVNULL)
     return json.loads(Path("reply.json").read_text())

@@ -2,29 +2,30 @@
 
 import functools
 import math
+from typing import Any
 
 import numpy as np
 
 from rlm.probability.polynomial import horner
-from rlm.probability.stream import Uniform
+from rlm.probability.sources import Source
 
 INVERSION_BELOW = 30
 _LONGEST_SEARCH = 110
 _STIRLING = (140, -99, 132, -462, 13860)
 
 
-def next_binomial(uniform: Uniform, size: float, prob: float) -> float:
+def next_binomial(source: Source, size: float, prob: float) -> Any:
     if size == 0 or prob in (0, 1):
         return size * prob
     p = min(prob, 1 - prob)
-    count = _inverted(uniform, size, p) if size * p < INVERSION_BELOW else _envelope(size, p).draw(uniform)
+    count = _inverted(source, size, p) if size * p < INVERSION_BELOW else source.retrying(_envelope(size, p).attempt)
     return size - count if prob > 0.5 else count
 
 
-def _inverted(uniform: Uniform, size: float, p: float) -> int:
+def _inverted(source: Source, size: float, p: float) -> int:
     odds = p / (1 - p)
     while True:
-        u, term = uniform(), (1 - p) ** size
+        u, term = source.uniform(), (1 - p) ** size
         for count in range(_LONGEST_SEARCH + 2):
             if u < term:
                 return count
@@ -63,38 +64,53 @@ class _Envelope:
         self.with_left_tail = self.body + self.height / self.left_rate
         self.area = self.with_left_tail + self.height / self.right_rate
 
-    def draw(self, uniform: Uniform) -> int:
-        while True:
-            u, v = uniform() * self.area, uniform()
-            if u <= self.triangle:
-                return int(self.middle - self.triangle * v + u)
-            if u <= self.body:
-                x = self.left + (u - self.triangle) / self.height
-                count, v = int(x), v * self.height + 1 - abs(self.middle - x) / self.triangle
-            elif u <= self.with_left_tail:
-                count, v = int(self.left + math.log(v) / self.left_rate), v * (u - self.body) * self.left_rate
-            else:
-                count = int(self.right - math.log(v) / self.right_rate)
-                v *= (u - self.with_left_tail) * self.right_rate
-            if 0 <= count <= self.size and 0 < v <= 1 and self._accepts(count, v):
-                return count
+    def attempt(self, source: Source) -> tuple[Any, Any]:
+        u, v = source.uniform() * self.area, source.uniform()
+        count = source.trunc(self.middle - self.triangle * v + u)
+        count = source.unless(u <= self.triangle, count, self._beside_triangle, u, v)
+        return count >= 0, count
 
-    def _accepts(self, count: int, v: float) -> bool:
-        """Whether `v` is under the probability of `count`, relative to that of the mode."""
+    def _beside_triangle(self, source: Source, u: Any, v: Any) -> Any:
+        return source.either(u <= self.body, self._in_parallelograms, self._in_tails, u, v)
+
+    def _in_parallelograms(self, source: Source, u: Any, v: Any) -> Any:
+        x = self.left + (u - self.triangle) / self.height
+        return self._tested(source, x, v * self.height + 1 - abs(self.middle - x) / self.triangle)
+
+    def _in_tails(self, source: Source, u: Any, v: Any) -> Any:
+        return source.either(u <= self.with_left_tail, self._in_left_tail, self._in_right_tail, u, v)
+
+    def _in_left_tail(self, source: Source, u: Any, v: Any) -> Any:
+        return self._tested(source, self.left + source.log(v) / self.left_rate, v * (u - self.body) * self.left_rate)
+
+    def _in_right_tail(self, source: Source, u: Any, v: Any) -> Any:
+        x = self.right - source.log(v) / self.right_rate
+        return self._tested(source, x, v * ((u - self.with_left_tail) * self.right_rate))
+
+    def _tested(self, source: Source, x: Any, v: Any) -> Any:
+        """The count, or -1 if it is rejected."""
+        count = source.trunc(x)
+        accepted = (v > 0) & (v <= 1) & (v <= source.at_counts(_relative_probability, count, self))
+        return accepted * (count + 1) - 1
+
+    def relative_probability(self, count: int) -> float:
+        """The probability of `count` over that of the mode, as the paper approximates it."""
         size, mode, variance, odds = self.size, self.mode, self.variance, self.p / (1 - self.p)
+        if not 0 <= count <= size:
+            return 0.0
         gap = abs(count - mode)
         if gap <= 20 or gap >= variance / 2 - 1:
             steps = range(min(count, mode) + 1, max(count, mode) + 1)
             ratio = math.prod([odds * (size + 1) / step - odds for step in steps])
-            return v <= ratio if count > mode else v * ratio <= 1
+            return ratio if count > mode else 1 / ratio
         margin = gap / variance * ((gap * (gap / 3 + 0.625) + 1 / 6) / variance + 0.5)
-        normal, log_v = -gap * gap / (2 * variance), math.log(v)
-        if abs(log_v - normal) > margin:
-            return log_v < normal
+        normal = -gap * gap / (2 * variance)
         x, f, z, w = count + 1, mode + 1, size + 1 - mode, size + 1 - count
         logs = self.middle * math.log(f / x) + (size - mode + 0.5) * math.log(z / w)
         corrections = sum(horner(_STIRLING, 1 / (k * k)) / k / 166320 for k in (f, z, x, w))
-        return log_v <= logs + (count - mode) * math.log(w * odds / x) + corrections
+        logs += (count - mode) * math.log(w * odds / x) + corrections
+        return math.exp(min(max(logs, normal - margin), normal + margin))
 
 
 _envelope = functools.lru_cache(maxsize=64)(_Envelope)
+_relative_probability = functools.lru_cache(maxsize=4096)(lambda count, envelope: envelope.relative_probability(count))

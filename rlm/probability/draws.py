@@ -17,10 +17,12 @@ from rlm.printing.missing import NAN
 from rlm.probability import binomial_draws, poisson_draws
 from rlm.probability.continuous import gamma_scale
 from rlm.probability.discrete import qbinom
-from rlm.probability.gamma_draws import exponentials, next_exponential, next_gamma
-from rlm.probability.normal_draws import next_normal, normals
+from rlm.probability.exponential_draws import exponentials
+from rlm.probability.gamma_draws import next_gamma
+from rlm.probability.normal_draws import normals
 from rlm.probability.sizes import whole_count
-from rlm.probability.stream import Uniform, stream
+from rlm.probability.sources import Method, Source, one_by_one, repeated
+from rlm.probability.stream import stream
 from rlm.vectors.coerce import as_numeric, as_vector
 
 _BLOCK = 2**15
@@ -55,25 +57,18 @@ def _where(valid: Any, count: int, draw: Callable[..., np.ndarray], *parameters:
             return draw(count, *parameters)
         drawn, valid = np.full(count, fill), np.broadcast_to(valid, count)
         if valid.any():
-            drawn[valid] = draw(int(valid.sum()), *(np.broadcast_to(values, count)[valid] for values in parameters))
+            drawn[valid] = draw(int(valid.sum()), *(p if isinstance(p, float) else p[valid] for p in parameters))
     if count and math.isnan(fill):
         warn("NAs produced")
     return drawn
 
 
-def _each(next_draw: Callable[..., float]) -> Callable[..., np.ndarray]:
-    """A method that uses an unforeseeable amount of the stream, repeated for every draw."""
-
-    def draw(count: int, *parameters: Any) -> np.ndarray:
-        columns = (itertools.repeat(p) if isinstance(p, float) else map(float, p) for p in parameters)
-        with stream.one_by_one(3 * count) as uniform:
-            return np.fromiter(map(next_draw, itertools.repeat(uniform, count), *columns), float, count)
-
-    return draw
+def _each(method: Method, run: Callable[..., np.ndarray] = repeated) -> Callable[..., np.ndarray]:
+    return functools.partial(run, method, stream)
 
 
 def _one_number_each(
-    at_once: Callable[..., np.ndarray | None], next_draw: Callable[..., float], count: int, *parameters: Any
+    at_once: Callable[..., np.ndarray | None], method: Method, count: int, *parameters: Any
 ) -> np.ndarray:
     """Draws by inversion, a block at a time, unless `at_once` finds that one of them needs a second number."""
     drawn = np.empty(count)
@@ -82,7 +77,7 @@ def _one_number_each(
         block = [p if isinstance(p, float) else p[start : start + size] for p in parameters]
         values = at_once(stream.peek(size), *block)
         if values is None:
-            values = _each(next_draw)(size, *block)
+            values = one_by_one(method, stream, size, *block)
         else:
             stream.advance(size)
         drawn[start : start + size] = values
@@ -162,7 +157,7 @@ def rexp(n: Any, rate: Any = 1) -> np.ndarray:
     """
 
     def standard(count: int) -> np.ndarray:
-        return exponentials(stream, count) if count > 1000 else _each(next_exponential)(count)
+        return exponentials(stream, count) if count > 200 else one_by_one(lambda one: one.exponential(), stream, count)
 
     def draw(count: int, rate: Any) -> np.ndarray:
         return _where(rate < _INF, count, standard, fill=0.0) * (1 / rate)
@@ -182,18 +177,14 @@ def rgamma(n: Any, shape: Any, rate: Any = None, scale: Any = None) -> np.ndarra
     return _where(((shape > 0) & (scale > 0)) | (shape == 0) | (scale == 0), count, _each(next_gamma), shape, scale)
 
 
-def _next_chisq(uniform: Uniform, df: float, ncp: float = 0) -> float:
+def _next_chisq(source: Source, df: float, ncp: float) -> Any:
     if ncp == 0:
-        return next_gamma(uniform, df / 2, 2)
-    return next_gamma(uniform, poisson_draws.next_poisson(uniform, ncp / 2), 2) + next_gamma(uniform, df / 2, 2)
+        return next_gamma(source, df / 2, 2)
+    return next_gamma(source, poisson_draws.next_poisson(source, ncp / 2), 2) + next_gamma(source, df / 2, 2)
 
 
-def _next_mean_square(uniform: Uniform, df: float) -> float:
-    return next_gamma(uniform, df / 2, 2) / df if df < _INF else 1.0
-
-
-def _quotient(above: float, below: float) -> float:
-    return above / below if below else above * _INF
+def _next_mean_square(source: Source, df: float) -> Any:
+    return next_gamma(source, df / 2, 2) / df if df < _INF else 1.0
 
 
 def rchisq(n: Any, df: Any, ncp: Any = 0) -> np.ndarray:
@@ -204,7 +195,9 @@ def rchisq(n: Any, df: Any, ncp: Any = 0) -> np.ndarray:
     [1]  3.215201 10.089378
     """
     count, df, ncp = _recycled(n, df=df, ncp=ncp)
-    return _where((df >= 0) & (df < _INF) & (ncp >= 0) & (ncp < _INF), count, _each(_next_chisq), df, ncp)
+    # A non-central draw has a shape of its own, which lanes cannot follow.
+    draw = _each(_next_chisq, repeated if _all(ncp == 0) else one_by_one)
+    return _where((df >= 0) & (df < _INF) & (ncp >= 0) & (ncp < _INF), count, draw, df, ncp)
 
 
 @np.errstate(all="ignore")
@@ -216,8 +209,8 @@ def rt(n: Any, df: Any, ncp: Any = None) -> np.ndarray:
     [1] -0.6576941 -0.5973472
     """
 
-    def next_t(uniform: Uniform, df: float) -> float:
-        return _quotient(next_normal(uniform), math.sqrt(_next_mean_square(uniform, df)))
+    def next_t(source: Source, df: float) -> Any:
+        return source.divide(source.normal(), source.sqrt(_next_mean_square(source, df)))
 
     count, df = _recycled(n, df=df)
     if ncp is None:
@@ -235,8 +228,8 @@ def rf(n: Any, df1: Any, df2: Any, ncp: Any = None) -> np.ndarray:
     [1] 0.208220 1.643612
     """
 
-    def next_f(uniform: Uniform, df1: float, df2: float) -> float:
-        return _quotient(_next_mean_square(uniform, df1), _next_mean_square(uniform, df2))
+    def next_f(source: Source, df1: float, df2: float) -> Any:
+        return source.divide(_next_mean_square(source, df1), _next_mean_square(source, df2))
 
     count, df1, df2 = _recycled(n, df1=df1, df2=df2)
     if ncp is None:
@@ -254,7 +247,7 @@ def rpois(n: Any, lambda_: Any) -> np.ndarray:
     """
 
     def draw(count: int, mean: Any) -> np.ndarray:
-        if isinstance(mean, float) and 0 < mean < poisson_draws.TABLE_BELOW:
+        if count > 20 and _all((mean > 0) & (mean < poisson_draws.TABLE_BELOW)):
             return _one_number_each(poisson_draws.by_table, poisson_draws.next_poisson, count, mean)
         return _each(poisson_draws.next_poisson)(count, mean)
 
@@ -262,10 +255,10 @@ def rpois(n: Any, lambda_: Any) -> np.ndarray:
     return _as_counts(_where((mean >= 0) & (mean < _INF), count, draw, mean))
 
 
-def _next_binomial(uniform: Uniform, size: float, prob: float) -> float:
+def _next_binomial(source: Source, size: float, prob: float) -> Any:
     if size >= 2**31 - 1 and 0 < prob < 1:
-        return qbinom(uniform(), size, prob, lower_tail=False)
-    return binomial_draws.next_binomial(uniform, size, prob)
+        return qbinom(source.uniform(), size, prob, lower_tail=False)
+    return binomial_draws.next_binomial(source, size, prob)
 
 
 @np.errstate(all="ignore")

@@ -36,6 +36,8 @@ def elementwise(kernel: Kernel, *arguments: Any) -> Any:
 
 
 def _numbers(argument: Any) -> np.ndarray:
+    if isinstance(argument, int | float):
+        return np.array([argument], float)
     try:
         return as_numeric(np.ravel(argument, order="F") if getattr(argument, "ndim", 1) > 2 else argument)
     except RError as error:
@@ -48,9 +50,9 @@ def _on_columns(kernel: Kernel, columns: list[np.ndarray], length: int) -> np.nd
     values[:] = kernel(*recycled)
     invalid = np.isnan(values)
     for column in recycled:
-        if (missing := np.isnan(column)).any():
+        if np.count_nonzero(missing := column != column):
             values, invalid = np.where(missing, column, values), invalid & ~missing
-    if invalid.any():
+    if np.count_nonzero(invalid):
         warn("NaNs produced")
         values[invalid] = NAN
     return values
@@ -81,12 +83,16 @@ def amend(values: Any, condition: Any, kernel: Kernel, *arguments: Any) -> Any:
     """`values`, but `kernel` of the arguments where the condition holds. It is computed only there."""
     if not isinstance(condition, np.ndarray):
         return kernel(*arguments) if condition else values
-    if not condition.any():
+    if not np.count_nonzero(condition):
         return values
-    values, condition, *columns = np.broadcast_arrays(values, condition, *arguments)
-    values = values.astype(float)
-    values[condition] = kernel(*(column[condition] for column in columns))
-    return values[()]
+    shape = np.broadcast(values, condition, *arguments).shape
+    amended, condition = np.full(shape, values, float), _spread(condition, shape)
+    amended[condition] = kernel(*(_spread(argument, shape)[condition] for argument in arguments))
+    return amended[()]
+
+
+def _spread(values: Any, shape: tuple[int, ...]) -> np.ndarray:
+    return values if isinstance(values, np.ndarray) and values.shape == shape else np.full(shape, values)
 
 
 def valid(condition: Any, values: Any) -> Any:

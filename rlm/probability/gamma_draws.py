@@ -1,122 +1,83 @@
-"""Exponential and gamma draws, by the methods of Ahrens and Dieter.
+"""Gamma draws, by the methods of Ahrens and Dieter.
 
-SA: Computer methods for sampling from the exponential and normal distributions, CACM 15 (1972).
 GS: Computer methods for sampling from gamma, beta, Poisson and binomial distributions, Computing 12 (1974).
 GD: Generating gamma variates by a modified rejection technique, CACM 25 (1982).
 """
 
-import itertools
 import math
+from typing import Any
 
-import numpy as np
-
-from rlm.probability.normal_draws import next_normal
 from rlm.probability.polynomial import horner
-from rlm.probability.stream import Stream, Uniform, draw_starts
+from rlm.probability.sources import Source
 
-_BLOCK = 2**15
-_LOG2 = math.log(2)
-# The partial sums of log(2)^k / k!, which tend to one.
-_SA_SUMS = (*itertools.accumulate(_LOG2**k / math.factorial(k) for k in range(1, 16)), 1.0)
+_LEAST_T = -0.71874483771719
 _GD_Q = (2.424e-4, 2.4511e-4, -7.388e-5, 0.00144121, 0.00801191, 0.02083148, 0.04166669)
 _GD_A = (0.1233795, -0.1367177, 0.1423657, -0.1662921, 0.2000062, -0.250003, 0.3333333)
 
 
-def next_exponential(uniform: Uniform) -> float:
-    """Algorithm SA: the leading zero bits of a uniform number give the multiples of log 2."""
-    whole, u = 0.0, 2 * uniform()
-    while u <= 1:
-        whole, u = whole + _LOG2, 2 * u
-    u -= 1
-    if u <= _LOG2:
-        return whole + u
-    least = uniform()
-    for partial_sum in _SA_SUMS[1:]:
-        least = min(least, uniform())
-        if u <= partial_sum:
-            break
-    return whole + least * _LOG2
-
-
-def exponentials(stream: Stream, count: int) -> np.ndarray:
-    """`next_exponential` for many draws at once."""
-    drawn, done, sums = np.empty(count), 0, np.array(_SA_SUMS)
-    wholes = np.array([0.0, *itertools.accumulate([_LOG2] * 33)])
-    while done < count:
-        uniforms = stream.peek(min(2 * (count - done), _BLOCK) + len(sums))
-        halves, exponents = np.frexp(uniforms[: -len(sums)])
-        # A power of two is doubled once more than the numbers just above it.
-        exact = halves == 0.5
-        u = 2 * halves - 1 + exact
-        used = 1 + 2 * (u > sums[0]) + (u > sums[1])
-        far = (u > sums[2]).nonzero()[0]
-        used[far] = 2 + sums.searchsorted(u[far])
-        starts = draw_starts(used)[: count - done]
-        fractions, lengths = u[starts], used[starts]
-        waiting, step = (lengths > 1).nonzero()[0], 1
-        while len(waiting):
-            candidates = uniforms[starts[waiting] + step] * _LOG2
-            fractions[waiting] = np.minimum(fractions[waiting], candidates)
-            step += 1
-            waiting = waiting[lengths[waiting] > step]
-        drawn[done : done + len(starts)] = wholes[exact[starts] - exponents[starts]] + fractions
-        done += len(starts)
-        stream.advance(starts[-1] + lengths[-1])
-    return drawn
-
-
-def next_gamma(uniform: Uniform, shape: float, scale: float) -> float:
+def next_gamma(source: Source, shape: float, scale: float) -> Any:
     if shape == 0 or scale == 0:
         return 0.0
     if shape == math.inf or scale == math.inf:
         return math.inf
     if shape < 1:
-        return scale * _small_shape(uniform, shape)
-    return _large_shape(uniform, shape, scale)
+        return scale * source.retrying(_small_shape, shape)
+    # Algorithm GD: the square root of the draw is nearly normal, and a double exponential makes up the rest.
+    s, t = math.sqrt(shape - 0.5), source.normal()
+    x = s + 0.5 * t
+    value = scale * (x * x)
+    return source.unless(t >= 0, value, _squeeze, value, shape, scale, s, t)
 
 
-def _small_shape(uniform: Uniform, shape: float) -> float:
+def _small_shape(source: Source, shape: float) -> tuple[Any, Any]:
     """Algorithm GS."""
     bound = 1 + 0.36787944117144233 * shape
-    while True:
-        p = bound * uniform()
-        if p >= 1:
-            x = -math.log((bound - p) / shape)
-            if next_exponential(uniform) >= (1 - shape) * math.log(x):
-                return x
-        else:
-            x = math.exp(math.log(p) / shape)
-            if next_exponential(uniform) >= x:
-                return x
+    p = bound * source.uniform()
+    x = source.either(p >= 1, _above_one, _below_one, p, bound, shape)
+    least = (p < 1) * x + (1 - shape) * source.log(source.maximum(x, 1))
+    return source.exponential() >= least, x
 
 
-def _large_shape(uniform: Uniform, shape: float, scale: float) -> float:
-    """Algorithm GD: the square root of the draw is nearly normal, and a double exponential makes up the rest."""
-    s = math.sqrt(shape - 0.5)
-    t = next_normal(uniform)
-    x = s + 0.5 * t
-    if t >= 0:
-        return scale * (x * x)
-    u = uniform()
-    if (5.656854 - 12 * s) * u <= t * t * t or (x > 0 and math.log(1 - u) <= _log_quotient(shape, s, t)):
-        return scale * (x * x)
+def _above_one(source: Source, p: Any, bound: float, shape: float) -> Any:
+    return -source.log((bound - p) / shape)
+
+
+def _below_one(source: Source, p: Any, bound: float, shape: float) -> Any:
+    return source.exp(source.log(p) / shape)
+
+
+def _squeeze(source: Source, value: Any, shape: float, scale: float, s: float, t: Any) -> Any:
+    u = source.uniform()
+    return source.unless((5.656854 - 12 * s) * u <= t * t * t, value, _quotient_test, value, shape, scale, s, t, u)
+
+
+def _quotient_test(source: Source, value: Any, shape: float, scale: float, s: float, t: Any, u: Any) -> Any:
+    q0 = horner(_GD_Q, 1 / shape) / shape
+    accepted = (s + 0.5 * t > 0) & (source.log(1 - u) <= _log_quotient(source, shape, s, q0, t))
+    return source.unless(accepted, value, _from_hat, shape, scale, s, q0)
+
+
+def _from_hat(source: Source, shape: float, scale: float, s: float, q0: float) -> Any:
     centre, spread, height = _hat(shape, s)
-    while True:
-        e, u = next_exponential(uniform), 2 * uniform() - 1
-        t = centre + math.copysign(spread * e, u)
-        if t < -0.71874483771719:
-            continue
-        q = _log_quotient(shape, s, t)
-        if q > 0 and height * abs(u) <= math.expm1(q) * math.exp(e - 0.5 * t * t):
-            x = s + 0.5 * t
-            return scale * x * x
+
+    def attempt(source: Source) -> tuple[Any, Any]:
+        e, u = source.exponential(), 2 * source.uniform() - 1
+        t = source.maximum(centre + source.copysign(spread * e, u), _LEAST_T)
+        q = _log_quotient(source, shape, s, q0, t)
+        return (t > _LEAST_T) & (q > 0) & (height * abs(u) <= source.expm1(q) * source.exp(e - 0.5 * t * t)), t
+
+    x = s + 0.5 * source.retrying(attempt)
+    return scale * x * x
 
 
-def _log_quotient(shape: float, s: float, t: float) -> float:
-    q0, v = horner(_GD_Q, 1 / shape) / shape, t / (2 * s)
-    if abs(v) <= 0.25:
-        return q0 + 0.5 * t * t * horner(_GD_A, v) * v
-    return q0 - s * t + 0.25 * t * t + (2 * shape - 1) * math.log(1 + v)
+def _log_quotient(source: Source, shape: float, s: float, q0: float, t: Any) -> Any:
+    v = t / (2 * s)
+    far = q0 - s * t + 0.25 * t * t + (2 * shape - 1) * source.log(source.maximum(1 + v, 1e-300))
+    return source.unless(abs(v) > 0.25, far, _near_log_quotient, q0, t, v)
+
+
+def _near_log_quotient(source: Source, q0: float, t: Any, v: Any) -> Any:
+    return q0 + 0.5 * t * t * horner(_GD_A, v) * v
 
 
 def _hat(shape: float, s: float) -> tuple[float, float, float]:

@@ -8,6 +8,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from rlm.probability.libm import log
 from rlm.probability.polynomial import horner
 from rlm.probability.stream import Stream, Uniform
 
@@ -37,18 +38,17 @@ def next_normal(uniform: Uniform) -> float:
 
 
 def normals(stream: Stream, count: int) -> np.ndarray:
-    if count < _FEW:
-        return np.fromiter(map(_inverse, _fine_uniforms(stream, count).tolist()), float, count)
     drawn = np.empty(count)
     for start in range(0, count, _BLOCK):
-        drawn[start : start + _BLOCK] = _invert(_fine_uniforms(stream, min(_BLOCK, count - start)))
+        pairs = stream.take(2 * min(_BLOCK, count - start))
+        drawn[start : start + _BLOCK] = normals_of_pairs(pairs[::2], pairs[1::2])
     return drawn
 
 
-def _fine_uniforms(stream: Stream, count: int) -> np.ndarray:
-    """One uniform number has too few bits for the tails, so each of these is made of two."""
-    pairs = stream.take(2 * count)
-    return (np.floor(pairs[::2] * 2.0**27) + pairs[1::2]) * 2.0**-27
+def normals_of_pairs(firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """One uniform number has too few bits for the tails, so each draw is made of two."""
+    p = (np.floor(firsts * 2.0**27) + seconds) * 2.0**-27
+    return np.fromiter(map(_inverse, p.tolist()), float, len(p)) if len(p) < _FEW else _invert(p)
 
 
 def _invert(p: np.ndarray) -> np.ndarray:
@@ -57,7 +57,7 @@ def _invert(p: np.ndarray) -> np.ndarray:
     tails = (np.abs(q) > 0.425).nonzero()[0]
     r[tails] = 0
     z = horner(_CENTRE[0], r) * q / horner(_CENTRE[1], r)
-    r = np.sqrt(-np.log(np.minimum(p[tails], 1 - p[tails])))
+    r = np.sqrt(-log(np.minimum(p[tails], 1 - p[tails])))
     z[tails] = np.copysign(horner(_TAIL[0], r - 1.6) / horner(_TAIL[1], r - 1.6), q[tails])
     for far in tails[r > 5]:
         z[far] = _inverse(p[far])

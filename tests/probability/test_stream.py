@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import rlm
-from rlm.probability.gamma_draws import exponentials, next_exponential
+from rlm.probability.exponential_draws import exponentials, next_exponential
 from rlm.probability.stream import Stream, temporary_seed
 
 
@@ -22,7 +22,19 @@ def seeded(draw, seed=1):
         rlm.rexp,
         lambda n: rlm.rpois(n, 4),
         lambda n: rlm.rbinom(n, 12, 0.7),
-        lambda n: rlm.rgamma(n, 2),
+        lambda n: rlm.rpois(n, [0.2, 9.5]),
+        lambda n: rlm.rpois(n, 10),
+        lambda n: rlm.rbinom(n, 61, 0.5),
+        lambda n: rlm.rbinom(n, 10**6, 0.8),
+        lambda n: rlm.rgamma(n, 0),
+        lambda n: rlm.rgamma(n, 0.4),
+        lambda n: rlm.rgamma(n, 1, scale=3),
+        lambda n: rlm.rchisq(n, 9),
+        lambda n: rlm.rchisq(n, 9, ncp=25),
+        lambda n: rlm.rt(n, 1),
+        lambda n: rlm.rt(n, np.inf),
+        lambda n: rlm.rf(n, 3, 12),
+        rlm.rnorm,
         lambda n: rlm.sample(70000, n, replace=True),
         lambda n: rlm.sample(300, n, replace=True, prob=np.arange(1.0, 301)),
     ],
@@ -30,11 +42,6 @@ def seeded(draw, seed=1):
 def test_one_large_call_draws_what_many_small_ones_do(draw):
     in_pieces = seeded(lambda: np.concatenate([draw(40) for _ in range(100)]))
     np.testing.assert_array_equal(seeded(lambda: draw(4000)), in_pieces)
-
-
-def test_normals_do_not_depend_on_the_size_of_the_call():
-    in_pieces = seeded(lambda: np.concatenate([rlm.rnorm(100) for _ in range(200)]))
-    np.testing.assert_allclose(seeded(lambda: rlm.rnorm(20000)), in_pieces, rtol=1e-15)
 
 
 def test_exponentials_in_blocks_agree_at_powers_of_two():
