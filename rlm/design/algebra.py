@@ -14,7 +14,7 @@ from rlm.language.deparse import deparse, label_of
 from rlm.language.syntax import DOT, Call, Chain, Expr, Number, String, Unary, Word
 
 MAX_TERMS = 10_000
-_MAX_PRODUCTS = 400_000
+_MAX_PRODUCTS = 350_000
 _INTERCEPTS: dict[Expr, bool] = {Number(0): False, Number(0, True): False, Word("FALSE"): False}
 _INTERCEPTS |= {Number(1): True, Number(1, True): True, Word("TRUE"): True}
 

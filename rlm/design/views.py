@@ -7,12 +7,10 @@ import numpy as np
 from rlm.design.frame import ModelFrame
 from rlm.design.layout import Categorical
 from rlm.design.schema import Design
-from rlm.errors import RError
 from rlm.printing.containers import Frame, Matrix, frame, matrix
 from rlm.printing.printable import RList
+from rlm.vectors.sequences import check_cells
 from rlm.vectors.tables import flat_columns, to_pandas_array
-
-MAX_DENSE_CELLS = 1_000_000_000
 
 
 def frame_view(model_frame: ModelFrame) -> Frame:
@@ -23,8 +21,7 @@ def frame_view(model_frame: ModelFrame) -> Frame:
 
 def matrix_view(design: Design, model_frame: ModelFrame) -> Matrix:
     columns = design.matrix(model_frame)
-    if columns.length * columns.width > MAX_DENSE_CELLS:
-        raise RError(f"cannot allocate a matrix of {columns.length:,} by {columns.width:,}: the limit is 1e9 cells")
+    check_cells(columns.length, columns.width)
     attributes: dict[str, Any] = {"assign": design.layout.assign.copy()}
     if schemes := contrasts_view(design):
         attributes["contrasts"] = schemes

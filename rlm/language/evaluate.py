@@ -28,6 +28,7 @@ from rlm.vectors.values import Value
 _WORDS = {"TRUE": True, "FALSE": False, "Inf": math.inf, "NaN": math.nan, "NA_real_": math.nan}
 _BUILT_IN = {"pi": math.pi, "T": True, "F": False, "True": True, "False": False}
 _BUILT_IN_TEXT = {"letters": list(string.ascii_lowercase), "LETTERS": list(string.ascii_uppercase)}
+_MAX_CONSTANT_LENGTH = 200_000
 _PACKAGES = ("base", "stats", "splines", "utils")
 _CONTRASTS = ("treatment", "sum", "helmert", "poly", "SAS")
 _INSTEAD = {
@@ -77,7 +78,16 @@ class Evaluator:
             self.labels.append(RowLabels.of(found))
         if found is None:
             raise RError(f"invalid type (NULL) for variable '{deparse(expr)}'")
-        return as_value(found, expr.name if isinstance(expr, Name) else "x")
+        if isinstance(expr, Name):
+            return as_value(found, expr.name)
+        value = as_value(found)
+        if len(value) > _MAX_CONSTANT_LENGTH and self._is_out_of_proportion(expr, len(value)):
+            raise RError(f"variable lengths differ (found for '{deparse(expr)}'): it has {len(value):,} values")
+        return value
+
+    def _is_out_of_proportion(self, expr: Expr, length: int) -> bool:
+        """A constant such as 1:1e7 beside a small table is stopped before functions spend time and memory on it."""
+        return self.table.rows is not None and length > 10 * len(self.table.rows) and not any(names_in(expr))
 
     def _compute(self, expr: Expr) -> Any:
         match expr:

@@ -60,9 +60,15 @@ def _checked_cholesky(products: Floats, max_inverse_norm: float) -> Floats | Non
             if row[0] > _SUSPECT:
                 factor[j, j:] = row / np.sqrt(row[0])
     kept = np.flatnonzero(factor.diagonal())
-    if not len(kept) or lapack.dpocon(factor[np.ix_(kept, kept)], 1.0)[0] * max_inverse_norm < 1:
+    if not len(kept) or not _inverse_norm(factor[np.ix_(kept, kept)]) <= max_inverse_norm:
         return None
     return np.asarray(factor * norms, dtype=float)
+
+
+def _inverse_norm(factor: Floats) -> float:
+    """The Frobenius norm of the inverse cross products, which bounds how much they magnify an error."""
+    upper = lapack.dpotri(factor, overwrite_c=True)[0]
+    return float(np.sqrt(2 * np.einsum("ij,ij->", upper, upper) - np.einsum("ii,ii->", upper, upper)))
 
 
 def _dependence_is_exact(matrix: LazyMatrix, weights: Floats | None, factor: Floats, tol: float) -> bool:

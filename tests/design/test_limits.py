@@ -34,6 +34,7 @@ def test_all_pairs_of_a_hundred_variables():
         (f"({LETTERS})^20", "too many terms"),
         (LETTERS.replace("+", "*"), "too many terms"),
         ("I(1:1e12)", "too long a vector"),
+        ("paste(1:1e6)", "it has 1,000,000 values"),
         ("seq(1, 1e12)", "too long a vector"),
         ("rep(speed, 1e11)", "too long a vector"),
         ("rnorm(1e12)", "limit|at most|too"),
