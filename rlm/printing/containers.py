@@ -101,16 +101,24 @@ def _derived_look(new: Any, old: Any) -> Look:
     return Look(row_naming(old)._replace(hidden=True) if isinstance(old, Frame) else look.rows)
 
 
-def _reflected(name: str) -> Callable[[Any, Any], Any]:
-    # Python asks the right operand first only if its class has a method of its own.
-    return lambda self, other: getattr(pd.Series, name)(self, other)
+def _operator(name: str) -> Callable[[Any, Any], Any]:
+    """Two named vectors of one length combine by position, as in R; by label, a shuffle or a lag would be undone."""
+
+    def apply(self: Any, other: Any) -> Any:
+        if isinstance(other, NamedVector) and len(other) == len(self) and not other.index.equals(self.index):
+            other = other.array
+        return getattr(pd.Series, name)(self, other)
+
+    return apply
 
 
 class NamedVector(_Labelled, pd.Series):
     """A Series that prints as R's named vector."""
 
     _metadata = ["_name", "_look"]  # noqa: RUF012
-    __radd__, __rsub__, __rmul__, __rtruediv__ = map(_reflected, ["__radd__", "__rsub__", "__rmul__", "__rtruediv__"])
+    __add__, __sub__, __mul__, __truediv__ = map(_operator, ["__add__", "__sub__", "__mul__", "__truediv__"])
+    # Python asks the right operand first only if its class has a method of its own.
+    __radd__, __rsub__, __rmul__, __rtruediv__ = map(_operator, ["__radd__", "__rsub__", "__rmul__", "__rtruediv__"])
 
     @property
     def _constructor_expanddim(self) -> Any:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from rlm.errors import RError
 from rlm.printing.containers import named_vector
+from rlm.printing.labels import row_naming
 from rlm.probability import indices, weighted
 from rlm.probability.sizes import is_number, whole_count
 from rlm.probability.stream import stream
@@ -23,7 +24,7 @@ _HASHED_ABOVE = 1e7
 def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any = None) -> Any:
     """Draw from the elements of `x`, or from 1 to `x` if it is one number. R: `sample`.
 
-    A pandas object keeps its type and labels; as in R, a data frame is a list of its columns.
+    As in R, a named vector keeps its names, a frame's column has none, and a frame is a list of its columns.
 
     >>> set_seed(1)
     >>> show(sample(10))
@@ -42,6 +43,9 @@ def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any =
 
 
 def _population(x: Any) -> Any:
+    if isinstance(x, pd.Series) and row_naming(x).hidden:
+        # With its labels, pandas would put a shuffled column back in order on assignment.
+        return x.to_numpy() if isinstance(x.dtype, np.dtype) else x.array
     if isinstance(x, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
         return x
     if isinstance(x, Mapping):
