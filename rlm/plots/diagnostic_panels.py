@@ -59,7 +59,7 @@ class Panels:
     cook_style: Style
     add_smooth: bool
     iter_smooth: int
-    extend_ylim_f: float
+    extend_ylim_f: Any
 
     def residuals_vs_fitted(self, ax: Axes) -> None:
         x, y = self.rows.fitted, self.rows.residuals
@@ -156,8 +156,8 @@ class Panels:
     def _extended(self, y: np.ndarray) -> list[float]:
         """The range, with room for labels."""
         low, high = finite_range(y)
-        room = self.extend_ylim_f * (high - low) * (self.id_n > 0)
-        return [low - room, high + room]
+        below, above = np.resize(self.extend_ylim_f, 2) * (high - low) * (self.id_n > 0)
+        return [low - below, high + above]
 
     def _open(self, ax: Axes, x: Any, y: Any, xlab: str, ylab: str) -> None:
         open_plot(x, y, self.style.but(xlab=self.style.xlab or xlab, ylab=self.style.ylab or ylab), ax)

@@ -58,7 +58,7 @@ def plot_model(
     label_pos: Any = (4, 2),
     cex_caption: float = 1,
     cex_oma_main: float = 1.25,
-    extend_ylim_f: float = 0.08,
+    extend_ylim_f: Any = 0.08,
     ax: Any = None,
     **parameters: Any,
 ) -> Any:
