@@ -26,7 +26,7 @@ from rlm.describe import *
 from rlm.design import *
 from rlm.diagnostics import *
 from rlm.errors import RError, RWarning
-from rlm.generics import formula, model_frame, model_matrix, summary, terms, update
+from rlm.generics import all_vars, as_formula, formula, model_frame, model_matrix, reformulate, summary, terms, update
 from rlm.grading import assert_matches, compare
 from rlm.io import *
 from rlm.linear import *
@@ -42,6 +42,7 @@ from rlm.vectors import *
 
 __all__ = ["Model", "RError", "RWarning", "assert_matches", "compare", "lm", "options"]
 __all__ += ["formula", "model_frame", "model_matrix", "summary", "terms", "update"]
+__all__ += ["all_vars", "as_formula", "reformulate"]
 __all__ += ["aov", "summary_aov", "summary_lm"]
 __all__ += printing.__all__
 __all__ += vectors.__all__

@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from rlm.describe.summary import summarize
-from rlm.design.formula import Formula, as_formula
+from rlm.design.formula import Formula
+from rlm.design.formula import as_formula as parsed_formula
 from rlm.design.frame import ModelFrame, build_frame
 from rlm.design.schema import Design
 from rlm.design.terms import Terms, terms_of, updated_formula
 from rlm.design.views import frame_view, matrix_view
 from rlm.errors import RError, did_you_mean
 from rlm.language.callsite import CallSite
+from rlm.language.syntax import names_in
 from rlm.linear.call import ARGUMENTS
 from rlm.linear.fit import Fit, as_fit
 from rlm.linear.fitting import refit
 from rlm.printing.containers import Frame, Matrix
+from rlm.vectors.coerce import as_strings
 from rlm.vectors.tables import Table
 
 
@@ -41,7 +44,7 @@ def update(object: Any, formula_: Any = None, *, env: Mapping[str, Any] | None =
     """
     change = arguments.pop("formula", formula_)
     if isinstance(object, str | Formula) and not arguments:
-        return updated_formula(as_formula(object), change)
+        return updated_formula(parsed_formula(object), change)
     fit = as_fit(object, "update", several_responses=True)
     for name in arguments.keys() - set(ARGUMENTS):
         raise RError(f"unused argument ({name} =){did_you_mean(name, ARGUMENTS)}")
@@ -55,7 +58,37 @@ def formula(x: Any) -> Formula:
     >>> formula(lm("dist ~ .", data("cars")))
     dist ~ speed
     """
-    return x.design.terms.formula if isinstance(x, Fit) else x.formula if isinstance(x, Terms) else as_formula(x)
+    return x.design.terms.formula if isinstance(x, Fit) else x.formula if isinstance(x, Terms) else parsed_formula(x)
+
+
+def as_formula(object: Any) -> Formula:
+    """The formula that a string spells. A string serves wherever a formula does. R: `as.formula`.
+
+    >>> as_formula(paste("y ~", paste(["a", "b"], collapse="+")))
+    y ~ a + b
+    """
+    return formula(object)
+
+
+def reformulate(termlabels: Any, response: str | None = None, intercept: bool = True) -> Formula:
+    """A formula from the names of its terms. R: `reformulate`.
+
+    >>> reformulate(["wt", "log(hp)"], "mpg")
+    mpg ~ wt + log(hp)
+    """
+    labels = as_strings(termlabels, "termlabels")
+    if None in labels:
+        raise RError("'termlabels' must be a character vector, without NA")
+    return formula(f"{response or ''} ~ {' + '.join(labels) or 1}{'' if intercept else ' - 1'}")
+
+
+def all_vars(expr: Any) -> list[str]:
+    """The names of the variables in a formula. R: `all.vars`.
+
+    >>> all_vars("log(y) ~ x + I(x^2) + g")
+    ['y', 'x', 'g']
+    """
+    return list(dict.fromkeys(names_in(formula(expr).expr)))
 
 
 def terms(x: Any, data: Any = None) -> Terms:

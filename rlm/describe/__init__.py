@@ -1,14 +1,21 @@
 """Looking at data: summaries, tables, correlations, and matrix algebra that keeps labels."""
 
 from rlm.describe.algebra import colMeans, colSums, crossprod, det, diag, rowMeans, rowSums, solve, tcrossprod
+from rlm.describe.binding import cbind, rbind
 from rlm.describe.covariance import cor, cov, cov2cor, var
+from rlm.describe.grouping import aggregate, xtabs
 from rlm.describe.selecting import complete_cases, na_omit, sort, which, which_max, which_min
 from rlm.describe.shape import colnames, dim, expand_grid, names, ncol, nrow, rownames
+from rlm.describe.spectra import eigen, kappa
+from rlm.describe.strings import cat, paste, paste0
 from rlm.describe.structure import str_
 from rlm.describe.tables import addmargins, prop_table, table, tapply
 
 __all__ = [
     "addmargins",
+    "aggregate",
+    "cat",
+    "cbind",
     "colMeans",
     "colSums",
     "colnames",
@@ -20,12 +27,17 @@ __all__ = [
     "det",
     "diag",
     "dim",
+    "eigen",
     "expand_grid",
+    "kappa",
     "na_omit",
     "names",
     "ncol",
     "nrow",
+    "paste",
+    "paste0",
     "prop_table",
+    "rbind",
     "rowMeans",
     "rowSums",
     "rownames",
@@ -39,4 +51,5 @@ __all__ = [
     "which",
     "which_max",
     "which_min",
+    "xtabs",
 ]

@@ -29,7 +29,7 @@ def _groups(x: Any) -> tuple[np.ndarray, list[str]]:
     return np.asarray(factor.codes, dtype=np.int64), list(factor.levels)
 
 
-def _cell_numbers(codes: Sequence[np.ndarray], shape: Sequence[int]) -> np.ndarray:
+def cell_numbers(codes: Sequence[np.ndarray], shape: Sequence[int]) -> np.ndarray:
     """The cell of each observation, counted along the last dimension first; -1 if it has none."""
     refuse_if_huge(math.prod(shape), "the table")
     cells, outside = codes[0], codes[0] < 0
@@ -38,8 +38,8 @@ def _cell_numbers(codes: Sequence[np.ndarray], shape: Sequence[int]) -> np.ndarr
     return np.where(outside, -1, cells)
 
 
-def _own_name(position: int) -> str:
-    """The name of the variable passed at a position. Any other expression gives a dimension no name."""
+def own_name(position: int) -> str:
+    """The name of the variable passed at a position. Any other expression gives no name."""
     text = argument_text(position, None, "")
     return text if text.isidentifier() else ""
 
@@ -60,7 +60,7 @@ def table(*factors: Any, exclude: Any = _NOT_GIVEN, useNA: str | None = None, dn
     if len(vectors) == 1 and type(vectors[0]) is not np.ndarray and dimensions(vectors[0]) == 2:
         titles, vectors = list(map(as_label, vectors[0].columns)), columns_of(vectors[0])
     else:
-        titles = [*map(_own_name, range(len(factors))), *named]
+        titles = [*map(own_name, range(len(factors))), *named]
     if not vectors:
         raise RError("nothing to tabulate: give one or more vectors, or a frame")
     if dnn is not None:
@@ -76,7 +76,7 @@ def table(*factors: Any, exclude: Any = _NOT_GIVEN, useNA: str | None = None, dn
     if len(lengths := {len(column) for column in codes}) > 1:
         raise RError(f"all arguments must have the same length: they have {' and '.join(map(str, sorted(lengths)))}")
     shape = [len(labels) for labels in levels]
-    counts = np.bincount(_cell_numbers(codes, shape) + 1, minlength=math.prod(shape) + 1)[1:]
+    counts = np.bincount(cell_numbers(codes, shape) + 1, minlength=math.prod(shape) + 1)[1:]
     axes = [pd.Index(labels, dtype=object, name=title) for labels, title in zip(levels, titles, strict=True)]
     return folded(counts.reshape(shape), axes)
 
@@ -180,7 +180,7 @@ def tapply(X: Any, INDEX: Any, FUN: Callable[..., Any], *args: Any, default: Any
         raise RError(f"arguments must have same length: X has {len(vector)} values, and INDEX must too")
     shape = [len(labels) for labels in levels]
     values = vector.values if vector.kind in ("double", "integer", "character") else pd.Series(X).array
-    results = {cell: FUN(values[rows], *args, **kwargs) for cell, rows in _members(_cell_numbers(codes, shape))}
+    results = {cell: FUN(values[rows], *args, **kwargs) for cell, rows in members(cell_numbers(codes, shape))}
     axes = [pd.Index(labels, dtype=object, name=title) for labels, title in zip(levels, titles, strict=True)]
     if all(map(is_scalar, results.values())):
         cells = pd.Series([results.get(cell, default) for cell in range(math.prod(shape))]).to_numpy()
@@ -188,7 +188,7 @@ def tapply(X: Any, INDEX: Any, FUN: Callable[..., Any], *args: Any, default: Any
     return RList({".".join(labels): results.get(cell) for cell, labels in enumerate(itertools.product(*levels))})
 
 
-def _members(cells: np.ndarray) -> list[tuple[int, np.ndarray]]:
+def members(cells: np.ndarray) -> list[tuple[int, np.ndarray]]:
     """Each cell that is not empty, with the positions of its observations."""
     # NumPy sorts small integers in linear time.
     order = np.argsort((cells + 1).astype(np.min_scalar_type(cells.max(initial=0) + 1)), kind="stable")

@@ -21,6 +21,7 @@ from rlm.diagnostics.measures import influence_measures
 from rlm.diagnostics.nested import lrtest, waldtest
 from rlm.diagnostics.newey_west import NeweyWest
 from rlm.diagnostics.outliers import outlierTest
+from rlm.diagnostics.resampled_dw import durbinWatsonTest
 from rlm.diagnostics.sandwich import vcovHC
 from rlm.diagnostics.specification import bgtest, resettest
 from rlm.diagnostics.variance import bptest, ncvTest
@@ -37,6 +38,7 @@ __all__ = [
     "dfbeta",
     "dfbetas",
     "dffits",
+    "durbinWatsonTest",
     "dwtest",
     "hatvalues",
     "influence",

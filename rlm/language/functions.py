@@ -17,7 +17,6 @@ from rlm.vectors.coerce import (
     as_flag,
     as_number,
     as_numeric,
-    as_string,
     as_strings,
     as_value,
     as_vector,
@@ -91,9 +90,11 @@ def column_bind(arguments: list[tuple[str, Any]]) -> Columns:
     rows = max((len(value) for _, value in values), default=0)
     names: list[str] = []
     columns: list[Floats] = []
-    for name, value in values:
-        if isinstance(value, Text) or not len(value) or rows % len(value):
-            raise RError("cbind() needs numeric vectors and matrices with the same number of rows")
+    for number, (name, value) in enumerate(values, 1):
+        if isinstance(value, Text):
+            raise RError("a matrix holds only numbers here: put text beside numbers with data_frame()")
+        if not len(value) or rows % len(value) or (isinstance(value, Columns) and len(value) < rows):
+            raise RError(f"number of rows of matrices must match (see arg {number}): it has {len(value)}, not {rows}")
         numbers = as_floats(value).reshape(len(value), -1)
         names += (value.names or [""] * numbers.shape[1]) if isinstance(value, Columns) else [name]
         columns += [np.resize(column, rows) for column in numbers.T]
@@ -150,12 +151,6 @@ def _diff(x: Any, lag: Any = 1, differences: Any = 1) -> Floats:
     for _ in range(times):
         numbers = numbers[step:] - numbers[:-step]
     return numbers
-
-
-def _paste(*parts: Any, sep: Any = " ") -> Text:
-    columns = [np.array(["NA" if s is None else s for s in as_strings(part)], dtype=object) for part in parts]
-    rows = zip(*np.broadcast_arrays(*recycled(*columns)), strict=True) if columns else ()
-    return text_of(list(map(as_string(sep, "sep").join, rows)))
 
 
 def _each_string(x: Any, change: Callable[[str], Any]) -> Value:
@@ -233,8 +228,6 @@ _BASE: dict[str, Callable[..., Any]] = {
     "order": _order,
     "rank": _rank,
     "diff": _diff,
-    "paste": _paste,
-    "paste0": lambda *parts: _paste(*parts, sep=""),
     "substr": _substr,
     "nchar": lambda x: _each_string(x, len),
     "tolower": lambda x: _each_string(x, str.lower),

@@ -124,7 +124,7 @@ class Speller:
             owner, method = node.func.value, node.func.attr
             if method == "to_numpy":
                 return self.spell(owner)
-            if method == "drop" and keywords in ([None], ["index"]):
+            if method == "drop" and keywords in ([None], ["index"]) and not _has_text(arguments[0]):
                 return self._rows(owner, Unary("-", arguments[0]))
             if method in _METHODS and not node.keywords:
                 return call(_METHODS[method], self.spell(owner), *arguments)
@@ -144,6 +144,13 @@ class Speller:
             if arguments and isinstance(arguments[0], String) and "~" in arguments[0].value:
                 arguments[0] = parse(arguments[0].value)
         return Call(function.name, tuple(arguments), tuple(keywords))
+
+
+def _has_text(expr: Expr) -> bool:
+    """R's minus drops rows by position only, never by name."""
+    return isinstance(expr, String) or (
+        isinstance(expr, Call) and expr.function == "c" and any(map(_has_text, expr.arguments))
+    )
 
 
 def _dotted(name: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rlm.errors import RError, choose
+from rlm.linear.decomposition import effects_field
 from rlm.linear.fit import Fit, as_fit
 from rlm.linear.term_effects import term_effects
 from rlm.printing.containers import named_vector
@@ -121,6 +122,41 @@ def sigma(object: Any) -> Any:
     """
     fit = as_fit(object, "sigma", several_responses=True)
     return _per_response(fit, np.sqrt(fit.residual_variance))
+
+
+def variable_names(object: Any, full: bool = False) -> list[str]:
+    """The names of the coefficients; if `full`, with the aliased ones last. R: `variable.names`.
+
+    >>> variable_names(lm("dist ~ speed", data("cars")))
+    ['(Intercept)', 'speed']
+    """
+    fit = as_fit(object, "variable.names", several_responses=True)
+    return [fit.names[j] for j in np.argsort(fit.solution.aliased, kind="stable")[: None if full else fit.rank]]
+
+
+def case_names(object: Any, full: bool = False) -> list[str]:
+    """The names of the rows in the fit; if `full`, with those of zero weight. R: `case.names`.
+
+    >>> case_names(lm("mpg ~ wt", data("mtcars")))[:2]
+    ['Mazda RX4', 'Mazda RX4 Wag']
+    """
+    fit = as_fit(object, "case.names", several_responses=True)
+    row_weights, rows = fit.frame.labelled(np.ones(len(fit.frame)) if fit.weights is None else fit.weights)
+    return (rows if full else rows[row_weights != 0]).names()
+
+
+def effects(object: Any) -> Any:
+    """The response in the coordinates of the QR decomposition; the squares make up the anova table. R: `effects`.
+
+    >>> head(effects(lm("dist ~ speed", data("cars"))), 2)
+    (Intercept)       speed
+      -303.9145    145.5523
+    """
+    fit = as_fit(object, "effects", several_responses=True)
+    rotated = effects_field(fit)
+    return rotated.with_look(
+        rotated._look._replace(attributes={"assign": fit.design.layout.assign.copy(), "class": "coef"})
+    )
 
 
 def _per_response(fit: Fit, values: Any) -> Any:

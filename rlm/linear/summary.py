@@ -24,6 +24,7 @@ class Summary(Result):
     _fit: Fit
     _statistics: Statistics
     _shows_correlation: bool = False
+    _symbolic_cor: bool = False
 
     @property
     def coefficients(self) -> Matrix:
@@ -91,10 +92,15 @@ class Summary(Result):
         return fields | {name: name.replace(".", "_") for name in names}
 
     def _text(
-        self, digits: int | None = None, signif_stars: bool | None = None, signif_legend: bool | None = None
+        self,
+        digits: int | None = None,
+        signif_stars: bool | None = None,
+        signif_legend: bool | None = None,
+        symbolic_cor: bool | None = None,
     ) -> str:
         correlation = self.correlation if self._shows_correlation else None
-        return summary_text(self._fit, self._statistics, correlation, digits, signif_stars, signif_legend)
+        symbolic = self._symbolic_cor if symbolic_cor is None else symbolic_cor
+        return summary_text(self._fit, self._statistics, correlation, symbolic, digits, signif_stars, signif_legend)
 
 
 class ListOf(RList):
@@ -111,12 +117,12 @@ class ListOf(RList):
         return "".join(f"{name} :\n{text(part)}\n" for name, part in self.items())
 
 
-def summarize_fit(fit: Fit, correlation: bool = False) -> Summary | ListOf:
+def summarize_fit(fit: Fit, correlation: bool = False, symbolic_cor: bool = False) -> Summary | ListOf:
     if fit.has_several_responses:
-        parts = (summarize_fit(fit.for_response(j), correlation) for j in range(fit.response.shape[1]))
+        parts = (summarize_fit(fit.for_response(j), correlation, symbolic_cor) for j in range(fit.response.shape[1]))
         return ListOf({f"Response {label}": part for label, part in zip(fit.response_labels, parts, strict=True)})
     fit.warn_if_perfect()
-    return Summary(fit, statistics_of(fit), correlation)
+    return Summary(fit, statistics_of(fit), correlation, symbolic_cor)
 
 
 def statistics_of(fit: Fit) -> Statistics:

@@ -16,6 +16,7 @@ from rlm.vectors.values import Floats
 
 COLUMNS = ("Estimate", "Std. Error", "t value", "Pr(>|t|)")
 _QUARTILES = {"Min": 0, "1Q": 0.25, "Median": 0.5, "3Q": 0.75, "Max": 1}
+_SYMBOL_UP_TO = {" ": 0.3, ".": 0.6, ",": 0.8, "+": 0.9, "*": 0.95, "B": 1}
 _LIST_RESIDUALS_UP_TO_DF = 5
 
 
@@ -50,6 +51,7 @@ def summary_text(
     fit: Fit,
     statistics: Statistics,
     correlation: Matrix | None,
+    symbolic_cor: bool,
     digits: int | None,
     signif_stars: bool | None,
     signif_legend: bool | None,
@@ -75,7 +77,8 @@ def summary_text(
             f"  p-value: {format_pvalues([p], digits)[0]}\n"
         )
     if correlation is not None and len(correlation) > 1:
-        parts.append(f"\nCorrelation of Coefficients:\n{_lower_triangle_text(correlation, digits)}")
+        parts.append("\nCorrelation of Coefficients:\n")
+        parts.append(_symbols_text(correlation) if symbolic_cor else _lower_triangle_text(correlation, digits))
     return "".join(parts) + "\n"
 
 
@@ -98,3 +101,14 @@ def _lower_triangle_text(correlation: Matrix, digits: int) -> str:
     cells = format_numbers(round_(correlation.to_numpy().ravel(), 2), digits, nsmall=2)
     columns = [[cells[j * size + i] if i > j else "" for i in range(1, size)] for j in range(size - 1)]
     return matrix_text(columns, names[1:], names[:-1], right=False)
+
+
+def _symbols_text(correlation: Matrix) -> str:
+    """R's `symnum`: a mark for the size of each correlation."""
+    sizes, ends = np.abs(correlation.to_numpy()), list(_SYMBOL_UP_TO.values())
+    marks = np.array(list(_SYMBOL_UP_TO))[np.searchsorted(ends[:-1], sizes)]
+    marks[sizes >= 1 - 1e-5], marks[np.isnan(sizes)] = "1", "?"
+    marks[np.triu_indices(len(marks), 1)] = ""
+    key = "".join(f" '{symbol}' {end}" for symbol, end in _SYMBOL_UP_TO.items())
+    table = matrix_text(marks.T.tolist(), list(correlation.index), [""] * len(marks), right=False)
+    return f'{table}attr(,"legend")\n[1] 0{key}\n'

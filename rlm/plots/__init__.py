@@ -11,6 +11,7 @@ from rlm.plots.densities import density
 from rlm.plots.effects import termplot
 from rlm.plots.files import dev_off, pdf, png, svg
 from rlm.plots.generic import plot
+from rlm.plots.groups import interaction_plot, jitter
 from rlm.plots.histograms import hist
 from rlm.plots.intervals import boxcox
 from rlm.plots.labels import axis, box, mtext, text, title
@@ -39,6 +40,8 @@ __all__ = [
     "gray",
     "grid",
     "hist",
+    "interaction_plot",
+    "jitter",
     "legend",
     "lines",
     "lowess",

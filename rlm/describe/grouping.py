@@ -1,0 +1,114 @@
+"""Summaries and totals by the groups that a formula names."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rlm.describe.arrays import folded
+from rlm.describe.inputs import as_pandas
+from rlm.describe.tables import cell_numbers, members
+from rlm.design.formula import Formula, as_formula
+from rlm.design.frame import build_frame
+from rlm.errors import RError
+from rlm.language.syntax import DOT, Name, call, names_in
+from rlm.printing.values import is_scalar
+from rlm.vectors.coerce import as_numeric, as_vector
+from rlm.vectors.factors import as_factor
+from rlm.vectors.tables import Table, frame_of, to_pandas_array
+from rlm.vectors.values import Columns, Vector
+
+Named = dict[str, Vector]
+
+
+def aggregate(
+    x: Any, by: Any = None, FUN: Any = None, *args: Any, data: Any = None, subset: Any = None, **kwargs: Any
+) -> pd.DataFrame:
+    """A function's value in each group, for "y ~ a + b" on data, or for `x` and a list `by`. R: `aggregate`.
+
+    A function that gives several numbers gives a column for each. A dict as `by` names the groups.
+
+    >>> show(aggregate("mpg ~ am", data("mtcars"), mean))
+      am      mpg
+    1  0 17.14737
+    2  1 24.39231
+    """
+    if not callable(FUN):
+        raise RError(f"'{FUN}' is not a function, character or symbol: pass the function itself, such as FUN=mean")
+    if isinstance(x, str | Formula):
+        responses, groups = _of_formula(as_formula(x), by if data is None else data, subset)
+    elif data is subset is None:
+        responses, groups = _of_vectors(as_pandas(x), by)
+    else:
+        raise RError("unused argument: 'data' and 'subset' go with a formula")
+    if len({len(vector) for vector in (*responses.values(), *groups.values())}) > 1:
+        raise RError("arguments must have same length")
+    factors = [as_factor(group) for group in reversed(groups.values())]
+    factors = factors or [as_factor(np.zeros(len(next(iter(responses.values())))))]
+    cells = cell_numbers([own.codes.astype(np.int64) for own in factors], [len(own.levels) for own in factors])
+    parts = [rows for _, rows in members(cells)]
+    if not parts:
+        raise RError("no rows to aggregate: every row has a missing value, or is outside the subset")
+    keys = {name: group[[rows[0] for rows in parts]] for name, group in groups.items()}
+    results = {name: _per_group(y, parts, lambda part: FUN(part, *args, **kwargs)) for name, y in responses.items()}
+    return frame_of(keys | results)
+
+
+def _of_formula(formula: Formula, data: Any, subset: Any) -> tuple[Named, Named]:
+    if formula.left is None:
+        raise RError("argument 'x' must have both left and right hand sides, as in \"y ~ group\"")
+    if formula.left == DOT:
+        used = set(names_in(formula.right))
+        formula = Formula(call("cbind", *(Name(own) for own in Table(data).names if own not in used)), formula.right)
+    frame = build_frame(formula, data, subset, drop_unused_levels=False)
+    groups = {name: as_vector(column) for name, column in zip(frame.names[1:], frame.columns[1:], strict=True)}
+    if not isinstance(response := frame.columns[0], Columns):
+        return {frame.names[0]: response}, groups
+    names = response.names or [""] * response.values.shape[1]
+    return {name or f"V{j + 1}": response.values[:, j] for j, name in enumerate(names)}, groups
+
+
+def _of_vectors(x: Any, by: Any) -> tuple[Named, Named]:
+    if isinstance(by, list | tuple) and not any(map(is_scalar, by)):
+        by = {f"Group.{number}": group for number, group in enumerate(by, 1)}
+    if not isinstance(by, Mapping | pd.DataFrame):
+        raise RError("'by' must be a list: write by=[group], or by={'name': group}")
+    responses = {str(name): as_vector(y) for name, y in (x if isinstance(x, pd.DataFrame) else {"x": x}).items()}
+    return responses, {str(name): as_vector(group) for name, group in by.items()}
+
+
+def _per_group(response: Vector, parts: list[np.ndarray], function: Callable[[Any], Any]) -> Any:
+    values = to_pandas_array(response)
+    results = [function(values[rows]) for rows in parts]
+    if all(map(is_scalar, results)):
+        return results
+    rows = list(map(as_numeric, results))
+    if len(set(map(len, rows))) > 1:
+        raise RError("'FUN' must give the same number of values in each group")
+    return Columns(np.array(rows), list(map(str, results[0].keys())) if hasattr(results[0], "keys") else None)
+
+
+def xtabs(formula: Any = "~ .", data: Any = None, subset: Any = None, *, drop_unused_levels: bool = False) -> Any:
+    """A table of counts for "~ a + b", or of the totals of y for "y ~ a + b". R: `xtabs`.
+
+    >>> xtabs("~ am + cyl", data("mtcars"))
+       cyl
+    am   4  6  8
+      0  3  4 12
+      1  8  3  2
+    """
+    frame = build_frame(formula, data, subset, "na.pass", drop_unused_levels=drop_unused_levels)
+    first = int(frame.terms.has_response)
+    if len(frame.columns) == first or any(len(term) > 1 for term in frame.terms.terms):
+        raise RError('interactions are not allowed, and a group is needed: write "~ a + b"')
+    if any(isinstance(column, Columns) for column in frame.columns):
+        raise RError("xtabs() takes vectors, not matrices: make a table for each column")
+    factors = [as_factor(column) for column in frame.columns[first:]]
+    shape = [len(factor.levels) for factor in factors]
+    cells = cell_numbers([factor.codes.astype(np.int64) for factor in factors], shape)
+    totals = np.bincount(cells + 1, as_numeric(frame.columns[0]) if first else None, int(np.prod(shape)) + 1)[1:]
+    axes = [
+        pd.Index(own.levels, dtype=object, name=name) for own, name in zip(factors, frame.names[first:], strict=True)
+    ]
+    return folded(totals.reshape(shape), axes)

@@ -1,0 +1,93 @@
+"""Plotting data that falls in groups: the means of two factors' cells, and noise that parts equal values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from rlm.describe.inputs import per_row
+from rlm.describe.tables import tapply
+from rlm.errors import RError, choose
+from rlm.language.callsite import argument_text
+from rlm.plots.labels import axis
+from rlm.plots.legends import legend as draw_legend
+from rlm.plots.scatter import matplot
+from rlm.printing.containers import element_naming
+from rlm.printing.rounding import round_
+from rlm.probability.draws import runif
+from rlm.vectors.coerce import as_number, as_numeric
+from rlm.vectors.factors import as_factor
+from rlm.vectors.moments import mean
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def interaction_plot(
+    x_factor: Any,
+    trace_factor: Any,
+    response: Any,
+    fun: Callable[..., Any] = mean,
+    type: str = "l",
+    legend: bool = True,
+    trace_label: str | None = None,
+    **parameters: Any,
+) -> Axes:
+    """Plot the mean response at each level of one factor, with a line for each level of another. R: `interaction.plot`.
+
+    >>> d = data("ToothGrowth")
+    >>> interaction_plot(d["dose"], d["supp"], d["len"]).get_ylabel()
+    'mean of  d$len'
+    """
+    cells = tapply(response, [x_factor, trace_factor], fun)
+    count, traces = cells.shape
+    type, places = choose(type, ["l", "p", "b", "o", "c"], "type"), np.arange(1.0, count + 1)
+    # As in R, an ordered factor whose levels are numbers is drawn to scale.
+    if as_factor(x_factor).ordered and not np.isnan(scores := pd.to_numeric(list(cells.index), errors="coerce")).any():
+        places = scores
+    span = np.ptp(places)
+    defaults = {
+        "xlab": argument_text(0, "x_factor", "x.factor", x_factor),
+        "ylab": f"{argument_text(3, 'fun', 'mean', fun)} of  {argument_text(2, 'response', 'response', response)}",
+        "xlim": (places.min() - 0.2 * span / count, places.max() + span * (0.22 if legend else 0.2 / count)),
+        "col": 1,
+        "lty": list(range(traces, 0, -1)),
+        "pch": list("1234567890abcdefghijklmnopqrstuvwxyz"),
+    }
+    style: dict[str, Any] = defaults | parameters
+    ax = matplot(places, cells.to_numpy(dtype=float), type, **style)
+    axis(1, places, list(cells.index), ax=ax)
+    if legend:
+        draw_legend(
+            "topright",
+            legend=list(cells.columns),
+            title=trace_label or argument_text(1, "trace_factor", "trace.factor", trace_factor),
+            col=style["col"],
+            lty=None if type == "p" else style["lty"],
+            pch=style["pch"] if type in "pbo" else None,
+            bty="n",
+            ax=ax,
+        )
+    return ax
+
+
+def jitter(x: Any, factor: float = 1, amount: float | None = None) -> Any:
+    """Add uniform noise of up to `amount`; by default, `factor` fifths of the least gap between values. R: `jitter`.
+
+    >>> set_seed(1)
+    >>> show(jitter([1, 1, 2]))
+    [1] 0.9062035 0.9488496 2.0291413
+    """
+    values, factor = as_numeric(x), as_number(factor, "factor")
+    if not (finite := values[np.isfinite(values)]).size:
+        raise RError("'x' must be numeric, with at least one finite value")
+    spread = np.ptp(finite) or abs(finite[0]) or 1
+    if amount is None:
+        distinct = np.unique(round_(finite, 3 - int(np.floor(np.log10(spread)))))
+        gap = np.diff(distinct).min() if len(distinct) > 1 else (distinct[0] or spread) / 10
+        amount = factor / 5 * abs(gap)
+    reach = as_number(amount, "amount") or factor * spread / 50
+    return per_row(values + runif(len(values), -reach, reach), x, element_naming(x, len(values)))
