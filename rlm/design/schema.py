@@ -90,9 +90,10 @@ class Design:
         if i not in self.terms.predictors or (fitted == given and fitted not in _TEXT_LIKE):
             return value
         if isinstance(shape, Categorical) and fitted in _TEXT_LIKE and isinstance(value, Factor):
-            unseen = [level for level in value.without_unused_levels().levels if level not in set(shape.levels)]
-            if unseen:
-                problem = f"factor {name} has new level{'s' * (len(unseen) > 1)} {list_some(unseen, 20)}"
+            given_levels, known = value.without_unused_levels().levels, set(shape.levels)
+            if unseen := [level for level in given_levels if level not in known]:
+                # R's plural follows all the levels given, not the new ones.
+                problem = f"factor {name} has new level{'s' * (len(given_levels) > 1)} {list_some(unseen, 20)}"
                 raise RError(problem + (did_you_mean(unseen[0], shape.levels) or f". It has {list_some(shape.levels)}"))
             return value.with_levels(list(shape.levels))
         if {fitted, given} == {"Date", "POSIXct"} and isinstance(value, np.ndarray):

@@ -10,6 +10,7 @@ from rlm.errors import RError, choose, warn
 from rlm.language.deparse import deparse_lines
 from rlm.linear.fit import Fit, as_fit
 from rlm.linear.multivariate import multivariate_anova
+from rlm.linear.pvalues import f_pvalues
 from rlm.printing.containers import AnovaTable, anova_table
 from rlm.printing.missing import mark_nan
 from rlm.vectors.coerce import as_number
@@ -76,7 +77,7 @@ def _terms_table(fit: Fit) -> AnovaTable:
         warn_if_f_is_unreliable(fit.rss, fit.fitted_sum_of_squares)
         means = mark_nan(sums / df)
         f = mark_nan(means / means[-1])
-    p = mark_nan(special.fdtrc(df, fit.df_residual, f))
+    p = f_pvalues(f, df, fit.df_residual)
     f[-1] = p[-1] = np.nan
     columns = {"Df": df.astype(int), "Sum Sq": sums, "Mean Sq": means, "F value": f, "Pr(>F)": p}
     return anova_table(columns, [*labels, "Residuals"], [TITLE, f"Response: {_response(fit)}"])
@@ -111,7 +112,7 @@ def _comparison(fits: list[Fit], scale: float, test: str | None) -> AnovaTable:
         f = mark_nan(change / df / scale, df == df)
         f[(df == 0) | (f < 0)] = np.nan
     if test == "F":
-        columns |= {"F": f, "Pr(>F)": np.where(np.isnan(f), f, special.fdtrc(np.abs(df), largest.df_residual, f))}
+        columns |= {"F": f, "Pr(>F)": f_pvalues(f, np.abs(df), largest.df_residual)}
     elif test == "Cp":
         columns["Cp"] = rss + 2 * scale * (len(largest.frame) - residual_df)
     elif test:

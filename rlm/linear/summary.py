@@ -10,6 +10,7 @@ from scipy import special
 
 from rlm.linear.fit import Fit
 from rlm.linear.inference import standard_errors
+from rlm.linear.pvalues import t_pvalues
 from rlm.linear.summary_text import COLUMNS, Statistics, summary_text
 from rlm.printing.containers import Matrix, NamedVector, matrix, named_vector
 from rlm.printing.missing import NAN, mark_nan
@@ -131,7 +132,7 @@ def statistics_of(fit: Fit) -> Statistics:
     with np.errstate(all="ignore"):
         table[:, 0], table[:, 1] = fit.beta, standard_errors(fit)
         table[:, 2] = table[:, 0] / table[:, 1]
-        table[:, 3] = 2 * special.stdtr(df, -np.abs(table[:, 2]))
+        table[:, 3] = t_pvalues(table[:, 2], df)
         table = mark_nan(table)
         if fit.rank < len(table):
             table[fit.solution.aliased] = np.nan

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 from tools.cases import Outcome, differences, notebook, run_cell
 from tools.differential import checks
-from tools.differential.noise import disturbed, is_noise
+from tools.differential.noise import disturbed, is_noise, kind_of
 from tools.differential.scene import Check, Scene
 from tools.live_r import run_r
 
@@ -81,7 +81,7 @@ def main() -> int:
     parser.add_argument("--show", type=int, default=10, help="how many differences to print")
     args = parser.parse_args()
     tally: Counter[str] = Counter()
-    differing: Counter[str] = Counter()
+    differing: Counter[tuple[str, str]] = Counter()
     for first in range(args.seed, args.seed + args.models, _BATCH):
         scenes = map(Scene, range(first, min(first + _BATCH, args.seed + args.models)))
         real = list(compare({scene: snippets(scene, args.checks, args.k) for scene in scenes}, tally))
@@ -90,14 +90,15 @@ def main() -> int:
         for reruns in _RERUNS:
             real = without_noise(real, reruns)
         for found in real:
-            differing[found.check.name] += 1
+            kind = kind_of(found.expected, found.got)
+            differing[kind, found.check.name] += 1
             if differing.total() <= args.show:
-                print(f"seed {found.scene.seed}, {found.scene.n} rows: {found.scene.model().r.splitlines()[-1]}")
+                print(f"seed {found.scene.seed}, {kind}: {found.scene.model().r.splitlines()[-1]}")
                 print(found.check.py, *differences(found.expected, found.got)[:24], "", sep="\n", flush=True)
     print(
         f"{args.models} models, {tally['outputs']} outputs: {tally['outputs'] - tally['unequal']} identical, "
         f"{tally['unequal'] - differing.total()} rounding noise in R, {differing.total()} different",
-        *(f"\n  {name}: {count}" for name, count in differing.most_common()),
+        *(f"\n  {kind}, in {name}: {count}" for (kind, name), count in sorted(differing.items())),
     )
     return int(bool(differing))
 

@@ -35,6 +35,15 @@ def is_noise(expected: Outcome, got: Outcome, reruns: list[Outcome]) -> bool:
     return changed <= unstable or bool(unstable and only_text and _same_digits(expected.out, got.out))
 
 
+def kind_of(expected: Outcome, got: Outcome) -> str:
+    """What sort of difference this is, when R reproduces its own output."""
+    if expected.error or got.error:
+        return "both stop, in other words" if expected.error and got.error else "only one side stops"
+    if expected.out == got.out:
+        return "other warnings"
+    return "a zero with rounding error" if _same_digits(expected.out, got.out) else "other text"
+
+
 def _same_digits(expected: str, got: str) -> bool:
     try:
         return bool(compare(got, expected))
