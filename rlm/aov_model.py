@@ -24,9 +24,9 @@ from rlm.vectors.tables import Table
 class Aov(AovFit, Model):
     """A model from `aov`. Whatever takes a model from `lm` takes this too."""
 
-    def summary(self, intercept: bool = False) -> Any:
+    def summary(self, intercept: bool = False, split: Any = None) -> Any:
         """The analysis of variance table. R: `summary.aov`."""
-        return summarize_aov(self, as_flag(intercept, "intercept"))
+        return summary_aov(self, intercept, split)
 
     def _text(self, digits: int | None = None, intercept: bool = False) -> str:
         return aov_text(self, digits, intercept)
@@ -80,10 +80,12 @@ def summary_lm(object: Any, correlation: bool = False) -> Any:
     return summarize_fit(as_fit(object, "summary.lm", several_responses=True), as_flag(correlation, "correlation"))
 
 
-def summary_aov(object: Any, intercept: bool = False) -> Any:
+def summary_aov(object: Any, intercept: bool = False, split: Any = None) -> Any:
     """The analysis of variance table in aov's layout, even for a model from `lm`. R: `summary.aov`.
 
     >>> show(summary_aov(lm("yield ~ K", data("npk")))["Df"])
     [1]  1 22
     """
+    if split is not None:
+        raise RError("split = is not supported: summary_lm tests each contrast, and linearHypothesis several at once")
     return summarize_aov(as_fit(object, "summary.aov", several_responses=True), as_flag(intercept, "intercept"))

@@ -3,6 +3,8 @@
 import functools
 import inspect
 import numbers
+import os
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
@@ -17,17 +19,21 @@ _SINGLE_VALUES: dict[str, tuple[Any, str]] = {
     "int": (numbers.Integral, "a whole number"),
     "float": (numbers.Real, "one number"),
     "str": (str, "one string"),
+    "Callable": (Callable, "a function"),
+    "PathLike": (os.PathLike, "a path"),
     "None": (type(None), "None"),
 }
 
 
 @functools.cache
 def checked(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A function as users get it, which holds them to its annotations of single values.
+    """A function as users get it: without NumPy's warnings, and holding them to its annotations of single values.
 
     Text for a flag is refused at once, since "FALSE" would count as true. Other arguments are looked at only if the
     call goes wrong, so that the function's own checks, which have R's words, come first.
     """
+
+    quiet = np.errstate(all="ignore")(function)
 
     @functools.wraps(function)
     def for_users(*args: Any, **kwargs: Any) -> Any:
@@ -36,7 +42,7 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
             if isinstance(value, str) and "bool" in kinds and "str" not in kinds:
                 raise _invalid(name, kinds, value)
         try:
-            return function(*args, **kwargs)
+            return quiet(*args, **kwargs)
         except RError:
             raise
         except MemoryError as error:
@@ -56,7 +62,9 @@ def _single_parameters(function: Callable[..., Any]) -> dict[int | str, tuple[st
     """The parameters that take a single value, by position and by name, with the kinds that they take."""
     found: dict[int | str, tuple[str, list[str]]] = {}
     for position, parameter in enumerate(inspect.signature(function).parameters.values()):
-        kinds = str(getattr(parameter.annotation, "__name__", parameter.annotation)).split(" | ")
+        # An annotation may be a class, a union or, where its names are not imported, a string.
+        text = parameter.annotation.__name__ if type(parameter.annotation) is type else str(parameter.annotation)
+        kinds = [kind.rpartition(".")[2] for kind in re.sub(r"\[[^|]*\]", "", text).split(" | ")]
         if _SINGLE_VALUES.keys() >= set(kinds):
             found[parameter.name] = parameter.name, kinds
             if parameter.kind is parameter.POSITIONAL_OR_KEYWORD:

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from rlm.language.deparse import deparse_lines
 from rlm.language.syntax import Call, Expr, call
@@ -14,13 +13,14 @@ from rlm.linear.summary_text import model_digits
 from rlm.printing.containers import AnovaTable, anova_table
 from rlm.printing.layout import display_width, matrix_text, pad_all
 from rlm.printing.missing import mark_nan
-from rlm.printing.numbers import format_number, format_numbers
+from rlm.printing.numbers import EPSILON, format_number, format_numbers
 from rlm.printing.rounding import zapsmall
 from rlm.settings import r_name
+from rlm.stats.tails import f_p_values
 
 _INTERCEPT = "(Intercept)"
 _OWN_ARGUMENTS = ("data", "qr", "contrasts")
-_BALANCED_WITHIN = np.sqrt(np.finfo(float).eps)
+_BALANCED_WITHIN = np.sqrt(EPSILON)
 
 
 class AovFit(Fit):
@@ -41,7 +41,7 @@ class AovFit(Fit):
 class AovSummary(AnovaTable):
     """R's summary is a list of one table. This is the table, and `[0]` or `[1]` stands for R's `[[1]]`."""
 
-    _metadata = ["_look", "_label_width", "_footnote"]  # noqa: RUF012
+    _metadata = [*AnovaTable._metadata, "_label_width", "_footnote"]  # noqa: RUF012
     _label_width = 0
     _footnote = ""
 
@@ -102,11 +102,11 @@ def _summary_table(fit: Fit, intercept: bool) -> AovSummary:
     if fit.df_residual:
         with np.errstate(all="ignore"):
             f = mark_nan(sums / df / fit.residual_variance)
-        p = mark_nan(special.fdtrc(df, fit.df_residual, f))
+        p = f_p_values(f, df, fit.df_residual)
         f[-1] = p[-1] = np.nan
         columns |= {"F value": f, "Pr(>F)": p}
     plain = anova_table(columns, labels, [])
-    table = AovSummary(plain).with_look(plain._look)
+    table = AovSummary.recast(plain)
     # R pads the labels before it leaves the intercept out.
     table._label_width = len(_INTERCEPT) * fit.design.terms.intercept
     return table

@@ -8,6 +8,7 @@ from scipy import special
 
 from rlm.comparisons.equations import equation_lines, read_equation
 from rlm.comparisons.wald import check_residuals, restriction_cost, supplied_covariance, wald_statistic
+from rlm.diagnostics.models import kept_names
 from rlm.errors import RError, choose
 from rlm.linear.fit import as_fit
 from rlm.printing.containers import AnovaTable, anova_table, matrix, named_vector
@@ -27,7 +28,7 @@ class Restrictions(NamedTuple):
 class HypothesisTable(AnovaTable):
     """`attributes` has "value", by how much the estimates miss each restriction, and "vcov", the covariance of that."""
 
-    _metadata = ["_look", "restrictions"]  # noqa: RUF012
+    _metadata = [*AnovaTable._metadata, "restrictions"]  # noqa: RUF012
     restrictions: Restrictions
 
 
@@ -65,7 +66,7 @@ def linearHypothesis(
     if fit.rank < len(fit.names) and not as_flag(singular_ok, "singular.ok"):
         raise RError("there are aliased coefficients in the model. Drop them, or pass singular_ok=True")
     kept, covariance = fit.solution.kept, supplied_covariance(fit, vcov_, white_adjust)
-    names = [fit.names[j] for j in kept]
+    names = kept_names(fit)
     multiples, values, labels = restrictions = _restrictions(hypothesis_matrix, rhs, names)
     count, departures = len(values), multiples @ fit.beta[kept] - values
     columns: dict[str, list[float]] = {"Res.Df": [fit.df_residual + count, fit.df_residual]}
@@ -92,7 +93,7 @@ def linearHypothesis(
     ]
     plain = anova_table(columns, [1, 2], heading)
     attributes = {"value": matrix(departures[:, None], labels), "vcov": matrix(spread, labels, labels)}
-    table = HypothesisTable(plain).with_look(plain._look._replace(attributes=attributes))
+    table = HypothesisTable.recast(plain).with_attributes(attributes)
     table.restrictions = restrictions
     return table
 

@@ -23,6 +23,7 @@ from rlm.printing.numbers import checked_digits, format_number
 from rlm.printing.printable import RList
 from rlm.printing.rounding import round_
 from rlm.probability.tukey import ptukey, qtukey
+from rlm.stats.samples import checked_level
 from rlm.vectors.coerce import as_flag, as_number
 from rlm.vectors.values import Factor, Floats
 
@@ -62,9 +63,7 @@ def TukeyHSD(x: Any, which: Any = None, ordered: bool = False, conf_level: float
     """
     if not isinstance(as_fit(x, "TukeyHSD"), AovFit):
         raise RError("no applicable method for 'TukeyHSD' applied to an object of class \"lm\": give it aov(model)")
-    level, ordered = as_number(conf_level, "conf.level"), as_flag(ordered, "ordered")
-    if not 0 < level < 1:
-        raise RError(f"'conf.level' must be between 0 and 1, such as 0.95, not {level:g}")
+    level, ordered = checked_level(as_number(conf_level, "conf.level"), ends=False), as_flag(ordered, "ordered")
     tables = {label: _differences(x, term, level, ordered) for label, term in _chosen_terms(x, which).items()}
     return TukeyIntervals(tables, level, ordered, " ".join(deparse_lines(x.written_call, 500)))
 

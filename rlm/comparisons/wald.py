@@ -10,11 +10,12 @@ from rlm.diagnostics.sandwich import vcovHC
 from rlm.errors import RError, choose, list_some
 from rlm.linear.fit import Fit
 from rlm.printing.missing import NAN
+from rlm.printing.numbers import EPSILON
 from rlm.solver.householder import triangularize
 from rlm.vectors.coerce import as_value
 from rlm.vectors.values import Columns, Floats
 
-_ROUNDING = np.sqrt(np.finfo(float).eps)
+_ROUNDING = np.sqrt(EPSILON)
 _SINGULAR_BELOW = 1e-14
 
 

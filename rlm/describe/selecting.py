@@ -152,5 +152,5 @@ def na_omit(object: Any) -> Any:
         return kept
     dropped, naming = np.flatnonzero(~complete), row_naming(x)
     action = labelled(dropped + 1, naming._replace(origin=x.index[dropped]))
-    action.with_look(action._look._replace(attributes={"class": "omit"}))
-    return kept.with_look(kept._look._replace(attributes={"na.action": action}))
+    action.with_attributes({"class": "omit"})
+    return kept.with_attributes({"na.action": action})

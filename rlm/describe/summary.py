@@ -60,7 +60,7 @@ class VectorSummary(NamedVector):
             cells = [cell if cell == "NA" else f'"{cell}"' for cell in cells]
         elif is_whole and len(names) == len(_STATISTICS):
             cells = ["" if value != value else cell for cell, value in zip(cells, self.tolist(), strict=True)]
-        return "".join(f"Time differences in {unit}\n" for unit in self._look.heading) + named_vector_text(cells, names)
+        return "".join(f"Time differences in {unit}\n" for unit in self.look.heading) + named_vector_text(cells, names)
 
 
 class FrameSummary(Matrix):

@@ -66,6 +66,10 @@ def _parse_formula(source: str) -> Formula:
     raise RError(f'invalid formula "{source[:60]}": it needs one ~, as in "y ~ x"')
 
 
+def is_formula(x: Any) -> bool:
+    return isinstance(x, str | Formula)
+
+
 def is_formula_operation(expr: Expr) -> bool:
     """Whether an expression combines terms, rather than being a variable."""
     if isinstance(expr, Chain):

@@ -77,7 +77,7 @@ def layout_of(terms: Terms, shapes: tuple[Shape, ...]) -> Layout:
 
 def _layout(terms: Terms, shapes: tuple[Shape, ...]) -> Layout:
     used = [(number, term) for number, term in enumerate(terms.terms, 1) if term != (0,) or not terms.has_response]
-    dummies = _dummy_coded([term for _, term in used], shapes, terms.intercept)
+    dummies = dummy_coded([term for _, term in used], shapes, terms.intercept)
     _check_size(terms, [term for _, term in used], shapes, dummies)
     names, assign, parts = (
         ["(Intercept)"] * terms.intercept,
@@ -100,7 +100,7 @@ def _layout(terms: Terms, shapes: tuple[Shape, ...]) -> Layout:
 _cached_layout = lru_cache(maxsize=16)(_layout)
 
 
-def _dummy_coded(terms: list[Term], shapes: tuple[Shape, ...], intercept: bool) -> set[tuple[Term, int]]:
+def dummy_coded(terms: list[Term], shapes: tuple[Shape, ...], intercept: bool) -> set[tuple[Term, int]]:
     """Each term and factor in it that gets dummies."""
     dummies: set[tuple[Term, int]] = set()
     earlier: defaultdict[int, set[int]] = defaultdict(set)

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from rlm.diagnostics.models import Env, fit_or_formula, is_formula, kept_names
+from rlm.design.formula import is_formula
+from rlm.diagnostics.models import Env, fit_or_formula, kept_names
 from rlm.errors import RError
 from rlm.linear.fit import as_fit
 from rlm.printing.containers import Matrix, matrix
 from rlm.printing.labels import column_labels, row_labels
-from rlm.printing.layout import matrix_text, pad_all
+from rlm.printing.layout import in_columns, matrix_text, pad_all
 from rlm.printing.numbers import number_as_text
 from rlm.printing.printable import RList
 from rlm.vectors.coerce import as_flag
@@ -49,7 +50,7 @@ class Fractions(Matrix):
         pairs = map(_fraction, values.tolist())
         texts = [number_as_text(top) + f"/{number_as_text(bottom)}" * (bottom != 1) for top, bottom in pairs]
         cells = pad_all(texts, right=True)
-        columns = [cells[start : start + len(self)] for start in range(0, len(cells), len(self))]
+        columns = in_columns(cells, len(self))
         return matrix_text(columns, row_labels(self), column_labels(self), right=False)
 
 
@@ -90,7 +91,7 @@ def alias(
         aliased, exact = [fit.names[j] for j in columns[order]], solution.dependencies()[solution.kept].T[order]
         rounded = np.reshape(list(map(_simplified, exact.ravel().tolist())), exact.shape)
         plain = matrix(rounded, aliased, names if len(names) > 1 else None)
-        parts["Complete"] = Fractions(plain).with_look(plain._look)
+        parts["Complete"] = Fractions.recast(plain)
     if as_flag(partial, "partial"):
         rows = solution.inverse[solution.kept]
         rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)

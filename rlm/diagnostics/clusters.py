@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import eigh
 
-from rlm.diagnostics.models import Env, frame_in_own_data, is_formula, rows_of, score_residuals
+from rlm.design.formula import is_formula
+from rlm.diagnostics.models import Env, frame_in_own_data, rows_of, score_residuals
 from rlm.diagnostics.sandwich import covariance_matrix, in_coefficients, sandwich_fit, weighted_products
 from rlm.errors import RError, choose
 from rlm.language.indexing import Positions
@@ -155,7 +156,7 @@ def _corrected_products(fit: Fit, clusters: _Clusters, power: float) -> Floats:
     order = np.lexsort((clusters.codes, sizes[clusters.codes]))
     residuals, roots = score_residuals(fit), np.ones(fit.nobs) if fit.weights is None else np.sqrt(fit.weights)
     products, start = np.zeros((fit.rank, fit.rank)), 0
-    for size, count in zip(*np.unique(sizes[sizes > 0], return_counts=True), strict=True):
+    for size, count in np.transpose(np.unique(sizes[sizes > 0], return_counts=True)).tolist():
         members = order[start : (start := start + size * count)].reshape(count, size)
         for rows in np.array_split(members, min(count, 1 + members.size * fit.rank // _CELLS_AT_ONCE)):
             basis = rows_of(fit.x, rows.ravel()).times(fit.solution.inverse).reshape(*rows.shape, fit.rank)

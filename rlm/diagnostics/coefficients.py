@@ -12,7 +12,7 @@ from rlm.linear import inference
 from rlm.linear.fit import as_fit
 from rlm.linear.term_effects import chosen_positions
 from rlm.printing.coefmat import coefmat_text
-from rlm.printing.containers import Look, Matrix, matrix, naming_of
+from rlm.printing.containers import Matrix, NamedVector, matrix, named_vector
 from rlm.printing.labels import column_labels, row_labels
 from rlm.printing.missing import NAN
 from rlm.printing.numbers import format_percents
@@ -20,11 +20,13 @@ from rlm.stats.htest import HTest
 from rlm.vectors.coerce import as_number, as_numeric
 from rlm.vectors.values import Floats
 
+_COLUMNS = ("Estimate", "Std. Error", "{0} value", "Pr(>|{0}|)")
+
 
 class CoefficientTests(Matrix):
     """The table of `coeftest`, with its degrees of freedom in `df`. As in R, a part of it prints as a plain matrix."""
 
-    _metadata = ["_look", "_whole", "df"]  # noqa: RUF012
+    _metadata = [*Matrix._metadata, "_whole", "df"]  # noqa: RUF012
     _whole: tuple[int, ...] = ()
     df: float
 
@@ -34,6 +36,23 @@ class CoefficientTests(Matrix):
         refuse_unmatched("printCoefmat", coefmat_text, self, None, None, digits, **print_args)
         table = coefmat_text(self.to_numpy(), row_labels(self) or None, column_labels(self), digits, **print_args)
         return f"\n{'t' if self.df < np.inf else 'z'} test of coefficients:\n\n{table}\n"
+
+    def coef(self, complete: Any = None) -> NamedVector:
+        """The estimates. As in R, a lone one loses its name. R: `coef` of a `coeftest`."""
+        if complete is not None:
+            raise RError("unused argument (complete =): the table has the coefficients that vcov covers")
+        return named_vector(self._estimates().values, row_labels(self) if len(self) > 1 else None)
+
+    def confint(self, parm: Any = None, level: float = 0.95) -> Matrix:
+        """Confidence intervals from the table's standard errors. R: `confint` of a `coeftest`."""
+        intervals = _intervals(self._estimates(), parm, level)
+        return intervals if len(self) > 1 else matrix(intervals.to_numpy(), None, intervals.columns)
+
+    def _estimates(self) -> "_Estimates":
+        if self.shape[1] != len(_COLUMNS):
+            raise RError("subscript out of bounds: give the table of coeftest with all its columns")
+        values, errors = np.array(self.to_numpy(dtype=float).T[:2])
+        return _Estimates(row_labels(self) or [], values, errors, self.df)
 
 
 class _Estimates(NamedTuple):
@@ -98,11 +117,10 @@ def coeftest(x: Any, vcov: Any = None, df: float | None = None, **arguments: Any
     letter, ratios = "t" if freedom < np.inf else "z", values / errors
     ratios[(values == 0) & (errors == 0)] = NAN
     pvalues = np.where(np.isnan(ratios), ratios, 2 * special.stdtr(freedom, -np.abs(ratios)))
-    columns = ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
-    down, across = naming_of(names, len(names)), naming_of(columns, len(columns))
-    table = CoefficientTests(np.column_stack([values, errors, ratios, pvalues]), down.origin, across.origin, copy=False)
+    columns = [name.format(letter) for name in _COLUMNS]
+    table = CoefficientTests.recast(matrix(np.column_stack([values, errors, ratios, pvalues]), names, columns))
     table._whole, table.df = table.shape, freedom
-    return table.with_look(Look(down, across))
+    return table
 
 
 @np.errstate(all="ignore")
@@ -115,7 +133,12 @@ def coefci(
              2.5 %  97.5 %
     speed 3.072788 4.79203
     """
-    names, values, errors, freedom = _estimates(x, "coefci", vcov, df, arguments)
+    return _intervals(_estimates(x, "coefci", vcov, df, arguments), parm, level)
+
+
+@np.errstate(all="ignore")
+def _intervals(estimates: _Estimates, parm: Any, level: float) -> Matrix:
+    names, values, errors, freedom = estimates
     ends = values[:, None] + np.outer(inference.t_multiplier(level, freedom) * errors, [-1, 1])
     chosen = list(range(len(names))) if parm is None else chosen_positions(parm, names, "parm")
     if isinstance(next(iter(np.ravel(parm)), None), str):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rlm.diagnostics.models import refuse_aliased
 from rlm.errors import RError, choose, warn
 from rlm.language.syntax import names_in
 from rlm.linear.fit import Fit, as_fit
@@ -35,8 +36,7 @@ def vif(mod: Any, type: str = "terms") -> Any:
     if kind == "predictor" and fit.weights is not None:
         warn("type = 'predictor' is available only for unweighted linear models;\n  type = 'terms' will be used")
         kind = "terms"
-    if fit.rank < len(fit.names):
-        raise RError("there are aliased coefficients in the model: alias(model) shows which")
+    refuse_aliased(fit)
     if kind == "terms":
         fit.warn_if_perfect()
     if not terms.intercept:

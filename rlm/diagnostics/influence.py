@@ -46,7 +46,7 @@ def _per_row(
         deletions = Deletions.of(fit, **given)
         result = with_rows(measure(deletions), deletions.rows)
     if loses_names and deletions.has_gaps and fit.weights is not None:
-        return _NamelessGaps(result).with_look(result._look)
+        return _NamelessGaps.recast(result)
     return result
 
 

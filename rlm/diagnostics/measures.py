@@ -1,6 +1,5 @@
 """The table of all influence measures, and its summary of the rows that stand out."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,9 +15,10 @@ from rlm.linear.call import ModelCall
 from rlm.linear.fit import as_fit, with_rows
 from rlm.printing.containers import Frame, Matrix, matrix
 from rlm.printing.labels import row_labels
-from rlm.printing.layout import matrix_text
+from rlm.printing.layout import in_columns, matrix_text
+from rlm.printing.names import make_names
 from rlm.printing.numbers import checked_digits, format_numbers
-from rlm.printing.printable import Result
+from rlm.printing.printable import Result, attribute_fields
 from rlm.printing.rounding import round_
 from rlm.settings import settings
 
@@ -30,7 +30,7 @@ def _heading(title: str, call: ModelCall) -> str:
 class InfluentialRows(Matrix):
     """The measures of the rows that stand out, with each large one marked. Whatever is made of it is a plain matrix."""
 
-    _metadata = ["_look", "_call", "_marks", "_digits"]  # noqa: RUF012
+    _metadata = [*Matrix._metadata, "_call", "_marks", "_digits"]  # noqa: RUF012
     _call: ModelCall
     _marks: NDArray[np.bool_]
     _digits: int | None
@@ -48,7 +48,7 @@ class InfluentialRows(Matrix):
         places = next(d for d in (digits, self._digits, max(2, settings.digits - 5)) if d is not None)
         numbers = format_numbers(round_(self.to_numpy(), places).ravel(order="F"))
         cells = [number + "_*" * mark for number, mark in zip(numbers, self._marks.T.ravel().tolist(), strict=True)]
-        columns = [cells[start : start + len(self)] for start in range(0, len(cells), len(self))]
+        columns = in_columns(cells, len(self))
         return f"{heading}\n{matrix_text(columns, row_labels(self), list(self.columns), right=False)}"
 
 
@@ -61,10 +61,10 @@ class InfluenceMeasures(Result):
     call: ModelCall
 
     def _fields(self) -> dict[str, Any]:
-        return {"infmat": "infmat", "is.inf": "is_inf", "call": "call"}
+        return attribute_fields("infmat", "is.inf", "call")
 
     def _text(self, digits: int | None = None, **print_args: Any) -> str:
-        table = Frame(self.infmat.set_axis(_syntactic(list(self.infmat.columns)), axis=1)).with_look(self.infmat._look)
+        table = Frame(self.infmat.set_axis(make_names(list(self.infmat.columns)), axis=1)).with_look(self.infmat.look)
         table["inf"] = np.where(self.is_inf.to_numpy().any(axis=1), "*", " ")
         digits = max(3, settings.digits - 4) if digits is None else digits
         return f"{_heading('Influence measures of', self.call)}\n{table._text(digits, **print_args)}"
@@ -73,23 +73,10 @@ class InfluenceMeasures(Result):
         """The rows that are influential by any measure. R: `summary.infl`."""
         marks = self.is_inf.to_numpy()
         chosen = marks.any(axis=1)
-        rows = InfluentialRows(self.infmat[chosen]).with_look(self.infmat._look)
+        rows = InfluentialRows(self.infmat[chosen]).with_look(self.infmat.look)
         rows._call, rows._marks = self.call, marks[chosen]
         rows._digits = None if digits is None else checked_digits(digits)
         return rows
-
-
-def _syntactic(names: list[str]) -> list[str]:
-    """What `data.frame` makes of names that start with a letter. Those that need no change have first claim."""
-    wanted = [re.sub(r"[^\w.]", ".", name) for name in names]
-    result, taken = list(wanted), set[str]()
-    for j in sorted(range(len(names)), key=lambda j: wanted[j] != names[j]):
-        copies = 0
-        while result[j] in taken or (copies and result[j] in wanted):
-            copies += 1
-            result[j] = f"{wanted[j]}.{copies}"
-        taken.add(result[j])
-    return result
 
 
 @np.errstate(all="ignore")

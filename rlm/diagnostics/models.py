@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from rlm.design.formula import Formula, as_formula
+from rlm.design.formula import as_formula, is_formula
 from rlm.design.frame import ModelFrame, build_frame
 from rlm.design.schema import Design
 from rlm.errors import RError
@@ -25,10 +25,6 @@ from rlm.vectors.tables import RowLabels
 from rlm.vectors.values import Floats, as_floats
 
 Env: TypeAlias = Mapping[str, Any] | None
-
-
-def is_formula(x: Any) -> bool:
-    return isinstance(x, str | Formula)
 
 
 def fit_or_formula(model: Any, function: str, env: Env = None, **arguments: Any) -> Fit:
@@ -49,6 +45,11 @@ def with_coefficients(fit: Fit) -> Fit:
     if not fit.rank:
         raise RError("lm object does not have a proper 'qr' component: the model has no coefficient to estimate")
     return fit
+
+
+def refuse_aliased(fit: Fit) -> None:
+    if fit.rank < len(fit.names):
+        raise RError("there are aliased coefficients in the model: alias(model) shows which")
 
 
 def kept_names(fit: Fit) -> list[str]:

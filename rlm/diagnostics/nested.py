@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from rlm.arguments import listed
+from rlm.design.formula import is_formula
 from rlm.design.terms import updated_formula
 from rlm.diagnostics.coefficients import chosen_covariance
-from rlm.diagnostics.models import Env, fit_or_formula, is_formula
+from rlm.diagnostics.models import Env, fit_or_formula, refuse_aliased
 from rlm.diagnostics.tails import upper_chisq, upper_f
 from rlm.errors import RError, choose, list_some, warn
 from rlm.linear import inference
@@ -74,8 +75,7 @@ def _table(title: str, columns: dict[str, Any], fits: list[Fit], name: Callable[
 
 def wald_statistic(fit: Fit, vcov: Any, names: Sequence[str]) -> float:
     """For the hypothesis that these coefficients are all zero."""
-    if fit.rank < len(fit.names):
-        raise RError("there are aliased coefficients in the model: alias(model) shows which")
+    refuse_aliased(fit)
     covered, covariance = chosen_covariance(fit, inference.vcov if vcov is None else vcov, list(fit.names))
     if len(covered) < fit.rank:
         raise RError("non-conformable arguments: 'vcov' must cover every coefficient of the larger model")

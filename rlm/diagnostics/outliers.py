@@ -12,7 +12,7 @@ from rlm.errors import RError
 from rlm.linear.fit import as_fit, with_rows
 from rlm.printing.containers import NamedVector, frame, label_shift_of
 from rlm.printing.numbers import checked_digits, format_number
-from rlm.printing.printable import Result
+from rlm.printing.printable import Result, attribute_fields
 from rlm.printing.rounding import signif
 from rlm.probability.ratios import pt
 from rlm.vectors.coerce import as_flag, as_number, as_strings
@@ -30,7 +30,7 @@ class OutlierTest(Result):
     cutoff: float
 
     def _fields(self) -> dict[str, Any]:
-        return {name: name.replace(".", "_") for name in ("rstudent", "p", "bonf.p", "signif", "cutoff")}
+        return attribute_fields("rstudent", "p", "bonf.p", "signif", "cutoff")
 
     def _text(self, digits: int = 5) -> str:
         digits, adjusted = checked_digits(digits), self.bonf_p.to_numpy()

@@ -4,6 +4,7 @@ Each is the sum of the squares and products of some scores, between two copies o
 in the coordinates in which the columns of X are orthonormal, where collinearity costs it no digits.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -84,7 +85,7 @@ def _variances(fit: Fit, kind: str) -> Floats:
         _warn_of_leverage(fit, kind, exact)
     if kind in ("HC0", "HC1"):
         return squares if kind == "HC0" else squares * n / fit.df_residual
-    powers = {
+    powers: dict[str, Callable[[], Any]] = {
         "HC2": lambda: 1,
         "HC3": lambda: 2,
         "HC4": lambda: np.minimum(4, n * hat / k),

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from rlm.printing.missing import NAN
 from rlm.probability.ratios import pchisq, pf
+from rlm.stats.tails import defined
 
 
 def ratio(top: float, bottom: float) -> float:
-    quotient = float(np.divide(top, bottom))
-    return quotient if quotient == quotient else NAN
+    return defined(np.divide(top, bottom))
 
 
 def upper_chisq(statistic: float, df: float) -> float:

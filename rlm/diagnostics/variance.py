@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from rlm.design.formula import Formula, as_formula
+from rlm.design.formula import Formula, as_formula, is_formula
 from rlm.design.schema import Design
 from rlm.diagnostics.models import (
     Env,
     data_name,
     frame_in_own_data,
-    is_formula,
     lmtest_fit,
     places_in,
     plain_fit,
@@ -25,7 +24,7 @@ from rlm.linear.fit import as_fit
 from rlm.printing.containers import named_vector
 from rlm.printing.missing import NAN
 from rlm.printing.numbers import checked_digits, format_number, format_pvalues
-from rlm.printing.printable import Result
+from rlm.printing.printable import Result, attribute_fields
 from rlm.solver.least_squares import Solution, solve
 from rlm.solver.strands import LazyMatrix
 from rlm.stats.htest import HTest
@@ -95,7 +94,7 @@ class ScoreTest(Result):
     test = "Non-constant Variance Score Test"
 
     def _fields(self) -> dict[str, Any]:
-        return {name: name.replace(".", "_") for name in ("formula", "formula.name", "ChiSquare", "Df", "p", "test")}
+        return attribute_fields("formula", "formula.name", "ChiSquare", "Df", "p", "test")
 
     def _text(self, digits: int | None = None) -> str:
         digits = checked_digits(digits)

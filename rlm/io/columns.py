@@ -10,10 +10,10 @@ import pandas as pd
 
 from rlm.arguments import listed
 from rlm.errors import RError, did_you_mean, list_some, warn
-from rlm.io.conversion import CLASSES, Spelling, as_categorical, convert, convert_declared, is_text
+from rlm.io.conversion import CLASSES, Spelling, as_categorical, convert, convert_declared, is_character
 from rlm.io.fields import Cells
-from rlm.io.names import make_names
 from rlm.printing.cells import as_label
+from rlm.printing.names import make_names
 from rlm.vectors.coerce import text_of
 from rlm.vectors.stray import refuse_stray_cells
 
@@ -49,7 +49,7 @@ def build_frame(
         row_names = 1 if has_labels else None
     index = _take_index(row_names, columns, names, cells[0].length)
     for j in _not_as_is(rules.as_is, names) & columns.keys():
-        if classes[j] is None and is_text(columns[j]):
+        if classes[j] is None and is_character(columns[j]):
             text = text_of(columns[j])
             refuse_stray_cells(names[j], text)
             columns[j] = as_categorical(text)
@@ -87,9 +87,9 @@ def _convert_all(cells: list[Cells], names: list[str], classes: list[str | None]
         if kind != "NULL"
     }
     if rules.other_dec:
-        texts = [j for j, column in columns.items() if classes[j] is None and is_text(column)]
+        texts = [j for j, column in columns.items() if classes[j] is None and is_character(column)]
         other = replace(rules.spelling, dec=rules.other_dec)
-        numbers = {j: column for j in texts if not is_text(column := convert(cells[j].texts, other))}
+        numbers = {j: column for j in texts if not is_character(column := convert(cells[j].texts, other))}
         if numbers and _shows_other_dec(cells, columns, list(numbers), names, rules):
             columns.update(numbers)
     return {j: cells[j].by_row(column) for j, column in columns.items()}

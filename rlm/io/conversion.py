@@ -10,12 +10,12 @@ import pandas as pd
 
 from rlm.errors import RError
 from rlm.printing.missing import NAN
+from rlm.printing.numbers import LARGEST_INTEGER
 from rlm.vectors.coerce import text_of
 from rlm.vectors.values import Text
 
 _LOGICALS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 _DECLARED_LOGICALS = {**_LOGICALS, "true": True, "True": True, "false": False, "False": False}
-_LARGEST_INTEGER = 2**31 - 1
 _WORD_OR_HEX = re.compile(r"[-+]?(?:(?i:inf|infinity|0x[0-9a-f]+(?:\.[0-9a-f]*)?(?:p[-+]?\d{1,3})?)|NaN|nan)")
 _PLAIN_CHARACTERS = b"0123456789+-.eE "
 CLASSES = ("logical", "integer", "numeric", "double", "character", "factor", "Date", "POSIXct", "NULL")
@@ -58,7 +58,7 @@ def convert_declared(cells: Sequence[str], kind: str, name: str, spelling: Spell
     raise RError(f"{problem} in column '{name}'. If it marks a missing value, add it to na_strings=")
 
 
-def is_text(column: Any) -> bool:
+def is_character(column: Any) -> bool:
     return column.dtype == object
 
 
@@ -109,7 +109,7 @@ def _parse_numbers(cells: Sequence[str], dec: str) -> np.ndarray | None:
         values = np.fromiter(map(float, cells), float, len(cells))
     except (ValueError, OverflowError):
         return None
-    whole = not any(mark in joined for mark in ".eE") and np.abs(values).max(initial=0) <= _LARGEST_INTEGER
+    whole = not any(mark in joined for mark in ".eE") and np.abs(values).max(initial=0) <= LARGEST_INTEGER
     # To R, "1 " is a double.
     if whole and not (" " in joined and any(cell.endswith(" ") for cell in cells)):
         return values.astype(np.int64)
@@ -138,9 +138,9 @@ def _spread(values: np.ndarray, missing: np.ndarray | None) -> Any:
     masked = values.dtype.kind in "bi"
     column = np.full(len(missing), 0 if masked else None, values.dtype)
     column[~missing] = values
-    return with_missing(column, missing) if masked else column
+    return as_nullable(column, missing) if masked else column
 
 
-def with_missing(values: np.ndarray, missing: np.ndarray) -> Any:
+def as_nullable(values: np.ndarray, missing: np.ndarray) -> Any:
     """Logicals or integers as a nullable array."""
     return (pd.arrays.BooleanArray if values.dtype == bool else pd.arrays.IntegerArray)(values, missing)

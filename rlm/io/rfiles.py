@@ -9,7 +9,7 @@ import pandas as pd
 
 from rlm.errors import RError, list_some, user_frame, warn
 from rlm.io.columns import plain_frame
-from rlm.io.conversion import with_missing
+from rlm.io.conversion import as_nullable
 from rlm.io.source import read_content
 from rlm.printing.containers import matrix, named_vector
 from rlm.printing.missing import mark_nan
@@ -152,7 +152,7 @@ class _Reader:
             raise _NotData("an object that is not data, such as a function or a fitted model")
         values, missing = np.ma.getdata(node.value), np.ma.getmaskarray(node.value)
         values = values.astype(bool if kind == "LGL" else np.int64)
-        return with_missing(values, missing) if missing.any() else values
+        return as_nullable(values, missing) if missing.any() else values
 
     def _classes(self, node: Any) -> list[str]:
         classes = self._attribute(node, "class")

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from rlm.diagnostics.models import kept_names
 from rlm.errors import RError, choose
 from rlm.io.markup import Markup, escaped, render
 from rlm.linear.fit import Fit
@@ -173,8 +174,7 @@ def _relabelled(own: list[str], given: Any, kind: str) -> list[str]:
 
 def _coefficient_cells(fit: Fit, errors: Any, notation: _Notation) -> dict[str, tuple[str, str]]:
     """The estimate and the standard error of each coefficient that is not aliased."""
-    kept = fit.solution.kept
-    names = [fit.names[j] for j in kept]
+    kept, names = fit.solution.kept, kept_names(fit)
     estimates, spreads, _, pvalues = statistics_of(fit).table[kept].T
     if errors is not None:
         named = hasattr(errors, "keys") and all(name in errors for name in names)

@@ -40,17 +40,17 @@ class CallSite:
         written = _written_call(self.frame)
         # In `map(t_test, samples)` the running call is not ours, and its arguments are another function's.
         running = (sys._getframe(depth).f_code.co_name for depth in range(distance, 0, -1))
-        self._arguments = written.arguments if written and written.callee in list(running) else {}
+        self.arguments = written.arguments if written and written.callee in list(running) else {}
 
     def names(self, keyword: str) -> bool:
         """Whether the user wrote this keyword."""
-        return keyword in self._arguments
+        return keyword in self.arguments
 
     def argument(self, position: int | None, keyword: str | None, default: str, value: Any = None) -> Expr:
         """The expression given for an argument; else a variable that holds `value`; else the default name."""
         for key in (keyword, position):
-            if key is not None and key in self._arguments:
-                return self._arguments[key]
+            if key is not None and key in self.arguments:
+                return self.arguments[key]
         if value is not None:
             for variables in (self.frame.f_locals, self.frame.f_globals):
                 for name, held in list(variables.items()):

@@ -50,7 +50,7 @@ def residuals(object: Any, type: str = "working") -> Any:
         return fit.per_row(fit.weighted_residuals if kind in ("deviance", "pearson") else fit.raw_residuals)
     effects = term_effects(fit, fit.x)
     partial = fit.per_row(effects.values + fit.raw_residuals[:, None], effects.labels)
-    return partial.with_look(partial._look._replace(attributes=effects.attributes(fit.frame)))
+    return partial.with_attributes(effects.attributes(fit.frame))
 
 
 def weighted_residuals(obj: Any, drop0: bool = True) -> Any:
@@ -154,9 +154,7 @@ def effects(object: Any) -> Any:
     """
     fit = as_fit(object, "effects", several_responses=True)
     rotated = effects_field(fit)
-    return rotated.with_look(
-        rotated._look._replace(attributes={"assign": fit.design.layout.assign.copy(), "class": "coef"})
-    )
+    return rotated.with_attributes({"assign": fit.design.layout.assign.copy(), "class": "coef"})
 
 
 def _per_response(fit: Fit, values: Any) -> Any:

@@ -50,7 +50,7 @@ def vcov(object: Any, complete: Any = None) -> Matrix:
     """
     if not isinstance(object, Fit) and hasattr(type(object), "vcov"):
         return object.vcov(complete)
-    fit = as_fit(getattr(object, "_fit", object), "vcov", several_responses=True)
+    fit = as_fit(getattr(object, "fitted_model", object), "vcov", several_responses=True)
     fit.warn_if_perfect()
     scale = np.atleast_2d(fit.residual_variance)
     with np.errstate(all="ignore"):
@@ -70,6 +70,8 @@ def confint(object: Any, parm: Any = None, level: float = 0.95) -> Matrix:
              2.5 %   97.5 %
     speed 3.096964 4.767853
     """
+    if not isinstance(object, Fit) and hasattr(type(object), "confint"):
+        return object.confint(parm, level)
     fit = as_fit(object, "confint", several_responses=True)
     fit.warn_if_perfect()
     with np.errstate(all="ignore"):

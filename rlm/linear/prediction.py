@@ -35,7 +35,7 @@ class _Target:
     def labelled(self, values: Floats, columns: Any = None, attributes: Any = None) -> Any:
         values, rows = (values, self.frame.rows) if self.is_new else self.frame.labelled(values)
         result = with_rows(values, rows, columns)
-        return result.with_look(result._look._replace(attributes=attributes)) if attributes else result
+        return result.with_attributes(attributes) if attributes else result
 
 
 def predict(

@@ -22,7 +22,7 @@ from rlm.printing.values import Style, value_text
 class Summary(Result):
     """R's `summary.lm`. Its fields are attributes too: `s.r_squared` is `s["r.squared"]`."""
 
-    _fit: Fit
+    fitted_model: Fit
     _statistics: Statistics
     _shows_correlation: bool = False
     _symbolic_cor: bool = False
@@ -30,16 +30,16 @@ class Summary(Result):
     @property
     def coefficients(self) -> Matrix:
         """Estimates, standard errors, t values and p-values, without aliased coefficients."""
-        return matrix(self._statistics.table[self._fit.solution.kept], self._kept_names, COLUMNS)
+        return matrix(self._statistics.table[self.fitted_model.solution.kept], self._kept_names, COLUMNS)
 
     @property
     def residuals(self) -> NamedVector:
         """The residuals, times the roots of any weights."""
-        return self._fit.per_row(self._fit.weighted_residuals, padded=False)
+        return self.fitted_model.per_row(self.fitted_model.weighted_residuals, padded=False)
 
     @property
     def aliased(self) -> NamedVector:
-        return named_vector(self._fit.solution.aliased.copy(), self._fit.names)
+        return named_vector(self.fitted_model.solution.aliased.copy(), self.fitted_model.names)
 
     @property
     def sigma(self) -> float:
@@ -48,7 +48,7 @@ class Summary(Result):
     @property
     def df(self) -> np.ndarray:
         """The rank, the residual degrees of freedom, and the number of coefficients."""
-        return np.array([self._fit.rank, self._fit.df_residual, len(self._fit.names)])
+        return np.array([self.fitted_model.rank, self.fitted_model.df_residual, len(self.fitted_model.names)])
 
     @property
     def r_squared(self) -> float:
@@ -66,8 +66,8 @@ class Summary(Result):
 
     @property
     def cov_unscaled(self) -> Matrix:
-        kept = self._fit.solution.kept
-        return matrix(self._fit.unscaled_covariance[np.ix_(kept, kept)], self._kept_names, self._kept_names)
+        kept = self.fitted_model.solution.kept
+        return matrix(self.fitted_model.unscaled_covariance[np.ix_(kept, kept)], self._kept_names, self._kept_names)
 
     @property
     def correlation(self) -> Matrix:
@@ -80,10 +80,10 @@ class Summary(Result):
 
     @cached_property
     def _kept_names(self) -> list[str]:
-        return [self._fit.names[j] for j in self._fit.solution.kept]
+        return [self.fitted_model.names[j] for j in self.fitted_model.solution.kept]
 
     def _fields(self) -> dict[str, Any]:
-        fit = self._fit
+        fit = self.fitted_model
         fields: dict[str, Any] = {"call": lambda: fit.call, "terms": lambda: fit.design.terms}
         if fit.weights is not None:
             fields["weights"] = fit.weights.copy
@@ -101,7 +101,9 @@ class Summary(Result):
     ) -> str:
         correlation = self.correlation if self._shows_correlation else None
         symbolic = self._symbolic_cor if symbolic_cor is None else symbolic_cor
-        return summary_text(self._fit, self._statistics, correlation, symbolic, digits, signif_stars, signif_legend)
+        return summary_text(
+            self.fitted_model, self._statistics, correlation, symbolic, digits, signif_stars, signif_legend
+        )
 
 
 class ListOf(RList):

@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rlm.printing.numbers import format_numbers, number_as_text
+from rlm.printing.numbers import LARGEST_INTEGER, format_numbers, number_as_text
 from rlm.printing.strings import escape, escape_all
 
-_LARGEST_INTEGER = 2**31 - 1
 _SECONDS = {"days": 86400, "hours": 3600, "mins": 60, "secs": 1}
 _KINDS = {
     **dict.fromkeys(["floating", "mixed-integer-float", "decimal"], "double"),
@@ -86,7 +85,7 @@ def as_atomic(x: Any) -> Atomic:
     if kind == "character":
         return Atomic(kind, _strings(np.asarray(x, dtype=object)))
     values = _floats(x)
-    too_large = kind == "integer" and np.fmax.reduce(np.abs(values), initial=0) > _LARGEST_INTEGER
+    too_large = kind == "integer" and np.fmax.reduce(np.abs(values), initial=0) > LARGEST_INTEGER
     return Atomic("double" if too_large else kind, values)
 
 

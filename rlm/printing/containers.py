@@ -69,6 +69,18 @@ class _Labelled(Printable):
         self._look = look
         return self
 
+    def with_attributes(self, attributes: Mapping[str, Any] | None) -> Self:
+        return self.with_look(self._look._replace(attributes=attributes))
+
+    @classmethod
+    def recast(cls, other: Any) -> Self:
+        """The values, labels and look of another such object, in this class."""
+        return cls(other).with_look(other.look)  # type: ignore[call-arg]
+
+    @property
+    def look(self) -> Look:
+        return self._look
+
     @property
     def attributes(self) -> dict[str, Any]:
         """What prints below the values, like R's `attr(x, name)`."""
@@ -115,7 +127,7 @@ def _operator(name: str) -> Callable[[Any, Any], Any]:
 class NamedVector(_Labelled, pd.Series):
     """A Series that prints as R's named vector."""
 
-    _metadata = ["_name", "_look"]  # noqa: RUF012
+    _metadata = [*pd.Series._metadata, "_look"]  # type: ignore[attr-defined]  # noqa: RUF012
     __add__, __sub__, __mul__, __truediv__ = map(_operator, ["__add__", "__sub__", "__mul__", "__truediv__"])
     # Python asks the right operand first only if its class has a method of its own.
     __radd__, __rsub__, __rmul__, __rtruediv__ = map(_operator, ["__radd__", "__rsub__", "__rmul__", "__rtruediv__"])

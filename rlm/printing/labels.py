@@ -51,16 +51,16 @@ def row_naming(x: Any) -> Naming:
     A plain Series has names only if they cannot be the row labels of a frame that it came from.
     """
     index = x.index
-    naming = x._look.rows if hasattr(type(x), "_look") else None
+    naming = x.look.rows if hasattr(type(x), "look") else None
     if naming is not None and naming.covers(index):
         return Naming(index, naming.shift, naming.hidden)
     is_column = x.ndim == 1 and index.name is None and (_holds_integers(index) or x.name is not None)
-    return Naming(index, int(is_default_index(index)), is_column and not hasattr(type(x), "_look"))
+    return Naming(index, int(is_default_index(index)), is_column and not hasattr(type(x), "look"))
 
 
 def column_naming(x: Any) -> Naming:
     """How the column labels of any frame print."""
-    naming = x._look.columns if hasattr(type(x), "_look") else None
+    naming = x.look.columns if hasattr(type(x), "look") else None
     if naming is not None and naming.covers(x.columns):
         return Naming(x.columns, naming.shift, naming.hidden)
     return Naming(x.columns)

@@ -126,6 +126,11 @@ def matrix_text(
     return text + omitted_text(" and ".join(counted(number, noun) for noun, number in left_out.items() if number))
 
 
+def in_columns(cells: list[str], rows: int) -> list[list[str]]:
+    """The cells of a matrix, which are listed column by column, as its columns."""
+    return [cells[start : start + rows] for start in range(0, len(cells), rows)]
+
+
 def unnamed_rows(count: int) -> list[str]:
     """The row labels of a matrix without row names. R leaves room for one row more than there is."""
     return position_labels(range(1, count + 1), len(f"[{count + 1},]"))
@@ -166,9 +171,3 @@ def wrap_lines(text: str, width: float | None = None, indent: int = 0, exdent: i
             space = "  " if len(blanks) > 1 and _SENTENCE_END.search(word) else " "
         lines.append(line)
     return lines
-
-
-def wrap_text(text: str, width: float | None = None, indent: int = 0, exdent: int = 0, prefix: str = "") -> str:
-    """The lines of `wrap_lines`, each after `prefix`."""
-    room = (0.9 * settings.width if width is None else width) - sum(map(_character_width, prefix))
-    return "".join(f"{prefix}{line}\n" for line in wrap_lines(text, room, indent, exdent))

@@ -13,6 +13,7 @@ from rlm.printing.missing import nonfinite_text
 from rlm.settings import settings
 
 EPSILON = 2.220446049250313e-16
+LARGEST_INTEGER = 2**31 - 1
 
 
 def checked_digits(digits: Any) -> int:
@@ -24,7 +25,7 @@ def checked_digits(digits: Any) -> int:
     return int(float(digits))
 
 
-def as_floats(values: Any) -> list[float]:
+def _float_list(values: Any) -> list[float]:
     """A list as it is, and any other sequence of numbers as a list of Python floats."""
     return values if type(values) is list else np.asarray(values, dtype=float).ravel().tolist()
 
@@ -33,7 +34,7 @@ def format_numbers(
     values: Any, digits: int | None = None, nsmall: int = 0, na: str = "NA", scipen: int | None = None
 ) -> list[str]:
     """Doubles in one notation, with common decimals and a common width, like R's `format(x)`."""
-    floats = as_floats(values)
+    floats = _float_list(values)
     width, conversion = common_format(floats, checked_digits(digits), nsmall, scipen)
     # Adding zero turns -0 into 0.
     if isfinite(sum(floats)):
@@ -67,7 +68,7 @@ def format_g(x: float, digits: int) -> str:
 
 def format_pvalues(values: Any, digits: int, eps: float = EPSILON, na: str = "NA") -> list[str]:
     """R's `format.pval`: ordinary and small p-values are formatted apart, and those under `eps` become `<eps`."""
-    floats = as_floats(values)
+    floats = _float_list(values)
     smallest_fixed = 1e-4 if digits > 1 else 1e-3
     ordinary: list[int] = []
     small: list[int] = []

@@ -29,6 +29,11 @@ def match_name(name: str, names: Iterable[Any]) -> str | None:
     return name if name in matches else matches[0] if name and len(matches) == 1 else None
 
 
+def attribute_fields(*names: str) -> dict[str, Any]:
+    """Fields under R's names, each held by the attribute that has underscores for its dots."""
+    return {name: name.replace(".", "_") for name in names}
+
+
 class NoSuchField(RError, KeyError):
     """A name that `$` does not find, where R would go on with NULL."""
 

@@ -162,7 +162,7 @@ def _deciding_rows(column: Atomic, shown: int, digits: int) -> Atomic:
     if shown == len(column) or is_text(column):
         return column
     rest = column.values[shown:]
-    others = [deciding_values(rest, digits), np.unique(rest[~np.isfinite(rest)])]
+    others: list[Any] = [deciding_values(rest, digits), np.unique(rest[~np.isfinite(rest)])]
     return replace(column, values=np.concatenate([column.values[:shown], *others]))
 
 

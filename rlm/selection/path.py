@@ -31,7 +31,7 @@ class PathTable(Frame):
             str(name): format_numbers(column, digits, na="") if column.dtype.kind in "fi" else column
             for name, column in self.items()
         }
-        heading = "".join(f"{line}\n" for line in self._look.heading)
+        heading = "".join(f"{line}\n" for line in self.look.heading)
         return heading + frame_text(frame(cells, self.index), Style.checked(digits, **print_args))
 
 
@@ -53,7 +53,7 @@ def path_table(stops: Sequence[Stop], final: Formula, criterion_name: str, in_ma
         return table
     title = "Stepwise Model Path \nAnalysis of Deviance Table"
     heading = (title, "\nInitial Model:", str(formulas[0]), "\nFinal Model:", str(final), "\n")
-    return PathTable(table).with_look(Look(table._look.rows, heading=heading))
+    return PathTable(table).with_look(Look(table.look.rows, heading=heading))
 
 
 class _Selected(Fit):

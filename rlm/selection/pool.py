@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rlm.design.frame import ModelFrame, build_frame
-from rlm.design.layout import Categorical, Numeric, Shape, _dummy_coded
+from rlm.design.layout import Categorical, Numeric, Shape, dummy_coded
 from rlm.design.schema import Design
 from rlm.design.terms import Terms
 from rlm.language.scope import Scope
@@ -72,7 +72,7 @@ class Pool:
     def _dummies(self, terms: Terms) -> set[tuple[Key, str]]:
         """Each term and factor in it that gets a dummy for every level."""
         shapes = (Numeric(), *(self.fit.design.shapes[self._place[label]] for label in terms.labels[1:]))
-        coded = _dummy_coded(list(terms.terms), shapes, terms.intercept)
+        coded = dummy_coded(list(terms.terms), shapes, terms.intercept)
         return {(frozenset(terms.labels[j] for j in term), terms.labels[i]) for term, i in coded}
 
     def _drops_same_rows(self, terms: Terms) -> bool:

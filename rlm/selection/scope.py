@@ -34,13 +34,14 @@ def candidates_of(terms: Terms) -> list[Candidate]:
     ]
 
 
-def is_formula(scope: Any) -> bool:
+def has_terms(scope: Any) -> bool:
+    """Whether a scope is a formula or a model, rather than the labels of terms."""
     return isinstance(scope, Formula | Terms | Fit) or (isinstance(scope, str) and "~" in scope)
 
 
 def scope_terms(terms: Terms, scope: Any) -> Terms:
     """The terms of a formula or model, in which `.` is the present model."""
-    if not is_formula(scope):
+    if not has_terms(scope):
         raise RError(f"invalid formula in 'scope': give one such as \"~ . + x\", not {scope!r:.60}")
     scope = scope.design.terms if isinstance(scope, Fit) else scope
     return terms_of(updated_formula(terms.formula, scope.formula if isinstance(scope, Terms) else scope))

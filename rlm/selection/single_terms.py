@@ -12,7 +12,7 @@ from rlm.printing.containers import AnovaTable, anova_table
 from rlm.printing.numbers import format_number
 from rlm.selection.comparison import Criterion, Neighbours, chosen_test, larger_models, smaller_models
 from rlm.selection.pool import Source
-from rlm.selection.scope import Candidate, addable, candidates_of, droppable, is_formula, scope_terms
+from rlm.selection.scope import Candidate, addable, candidates_of, droppable, has_terms, scope_terms
 from rlm.vectors.coerce import as_flag, as_strings
 from rlm.vectors.values import Floats
 
@@ -57,7 +57,7 @@ def drop1(
 
 def _named_terms(terms: Terms, scope: Any) -> list[int]:
     known = terms.term_labels
-    labels = scope_terms(terms, scope).term_labels if is_formula(scope) else as_strings(scope, "scope")
+    labels = scope_terms(terms, scope).term_labels if has_terms(scope) else as_strings(scope, "scope")
     for label in labels:
         if label not in known:
             hint = did_you_mean(str(label), known) or f". It has {list_some(known, 20) or 'none'}"
@@ -66,7 +66,9 @@ def _named_terms(terms: Terms, scope: Any) -> list[int]:
 
 
 @np.errstate(all="ignore")
-def add1(object: Any, scope: Any = None, scale: float = 0, test: str = "none", *, k: float = 2) -> AnovaTable:
+def add1(
+    object: Any, scope: Any = None, scale: float = 0, test: str = "none", x: Any = None, k: float = 2
+) -> AnovaTable:
     """What adding each term would do. R: `add1`.
 
     `scope` is a list of term labels, or a larger formula, whose terms are tried if the model has their margins.
@@ -82,10 +84,12 @@ def add1(object: Any, scope: Any = None, scale: float = 0, test: str = "none", *
     hp      1    83.274 195.05 63.840
     """
     fit, criterion, test = as_fit(object, "add1"), Criterion.checked(scale, k), chosen_test(test)
+    if x is not None:
+        raise RError("x = is not supported: add1 builds the model matrix itself, so leave it out")
     if scope is None:
         raise RError('no terms in scope: say which to try, as in add1(model, "~ . + x + z")')
     terms = fit.design.terms
-    if is_formula(scope):
+    if has_terms(scope):
         entering = addable(terms, candidates_of(scope_terms(terms, scope)))
     else:
         entering = [_one_term(str(label)) for label in as_strings(scope, "scope")]

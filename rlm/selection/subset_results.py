@@ -13,7 +13,7 @@ from rlm.language.deparse import deparse_lines
 from rlm.language.syntax import Call
 from rlm.printing.containers import Matrix, NamedVector, matrix, named_vector
 from rlm.printing.missing import mark_nan
-from rlm.printing.printable import Result
+from rlm.printing.printable import Result, attribute_fields
 from rlm.solver.least_squares import Solution
 from rlm.vectors.coerce import as_flag, as_number, as_numeric
 from rlm.vectors.values import Floats
@@ -189,7 +189,7 @@ class SubsetsSummary(Result):
         return matrix(cells, labels, self.obj.names_of(self.obj.order[constant:]))
 
     def _fields(self) -> dict[str, Any]:
-        return {name: name for name in ("which", "rsq", "rss", "adjr2", "cp", "bic", "outmat", "obj")}
+        return attribute_fields("which", "rsq", "rss", "adjr2", "cp", "bic", "outmat", "obj")
 
     def _text(self) -> str:
         outmat = self.outmat

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rlm.design.formula import Formula, as_formula
+from rlm.design.formula import Formula, as_formula, is_formula
 from rlm.design.frame import build_frame
 from rlm.errors import RError, choose, warn
 from rlm.language.callsite import CallSite
@@ -64,10 +64,10 @@ def regsubsets(
     if not (count and limit):
         raise RError("invalid 'nbest' or 'nvmax' argument: both must be at least 1")
     call = None
-    if isinstance(x, str | Formula) and y is None:
+    if is_formula(x) and y is None:
         call = _written_call(as_formula(x), data)
         given = _from_formula(x, data, subset, na_action, env, weights, constant)
-    elif subset is None and na_action is None and (y is None) != (data is None) and not isinstance(x, str | Formula):
+    elif subset is None and na_action is None and (y is None) != (data is None) and not is_formula(x):
         given = _from_matrix(x, data if y is None else y, weights, constant)
     else:
         raise RError("give regsubsets a formula and data, or a matrix x and a response y without subset or na_action")
@@ -98,7 +98,7 @@ def regsubsets(
 
 def _written_call(formula: Formula, data: Any) -> Call:
     """R shows the arguments as the user wrote them."""
-    written: dict[int | str, Expr] = dict(CallSite()._arguments) or {0: formula.expr}
+    written: dict[int | str, Expr] = dict(CallSite().arguments) or {0: formula.expr}
     written["x" if "x" in written else 0] = formula.expr
     if len(written) == 1 and data is not None:
         written["data"] = CallSite().argument(1, "data", "data", data)

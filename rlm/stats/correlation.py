@@ -8,6 +8,7 @@ import numpy as np
 from scipy import special
 
 from rlm.describe.covariance import cor
+from rlm.design.formula import is_formula
 from rlm.errors import RError, choose, warn
 from rlm.probability.continuous import pnorm, qnorm
 from rlm.probability.ratios import pt
@@ -19,7 +20,6 @@ from rlm.stats.samples import (
     checked_alternative,
     checked_level,
     complete_pairs,
-    is_formula,
     is_one_sided,
 )
 from rlm.stats.tails import defined, p_value_of, symmetric_interval, symmetric_p_value

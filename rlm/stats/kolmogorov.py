@@ -10,9 +10,10 @@ import numpy as np
 from scipy import special
 
 from rlm import probability
+from rlm.design.formula import is_formula
 from rlm.errors import RError, did_you_mean, warn
 from rlm.stats.htest import HTest
-from rlm.stats.samples import Groups, Source, checked_alternative, is_formula, one_or_two
+from rlm.stats.samples import Groups, Source, checked_alternative, one_or_two
 from rlm.vectors.coerce import as_numeric
 
 _STATISTICS = {"two.sided": "D", "greater": "D^+", "less": "D^-"}

@@ -1,13 +1,13 @@
 """Tests of means: Student's and Welch's t, and the one-way layout."""
 
-import sys
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlm.design.formula import as_formula
+from rlm.design.formula import as_formula, is_formula
 from rlm.errors import RError
 from rlm.language.deparse import deparse
+from rlm.printing.numbers import EPSILON
 from rlm.probability.ratios import pf, pt, qt
 from rlm.stats.htest import HTest
 from rlm.stats.samples import (
@@ -15,7 +15,6 @@ from rlm.stats.samples import (
     checked_alternative,
     checked_level,
     crossed,
-    is_formula,
     one_or_two,
     single_number,
     split,
@@ -67,7 +66,7 @@ def standard_error(samples: list[np.ndarray], var_equal: bool) -> tuple[np.ndarr
         parts = variances / sizes
         square = parts.sum()
         df = moments.residual_df if len(samples) == 1 else 1 / ((parts / square) ** 2 / (sizes - 1)).sum()
-    if np.sqrt(square) < 10 * sys.float_info.epsilon * np.abs(means).max():
+    if np.sqrt(square) < 10 * EPSILON * np.abs(means).max():
         raise RError("data are essentially constant: a t test needs values that vary")
     return means, np.sqrt(square), defined(df)
 

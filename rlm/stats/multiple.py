@@ -9,9 +9,9 @@ from scipy import special
 
 from rlm.errors import RError, choose
 from rlm.printing.containers import Matrix, matrix
-from rlm.printing.layout import matrix_text
+from rlm.printing.layout import in_columns, matrix_text
 from rlm.printing.numbers import checked_digits, format_pvalues
-from rlm.printing.printable import Result
+from rlm.printing.printable import Result, attribute_fields
 from rlm.probability.elementwise import like
 from rlm.probability.ratios import pt
 from rlm.stats.means import Moments, standard_error
@@ -80,14 +80,14 @@ class PairwiseHTest(Result):
     p_adjust_method: str
 
     def _fields(self) -> dict[str, Callable[[], Any] | str]:
-        return {name: name.replace(".", "_") for name in ("method", "data.name", "p.value", "p.adjust.method")}
+        return attribute_fields("method", "data.name", "p.value", "p.adjust.method")
 
     def _text(self, digits: int | None = None) -> str:
         digits = max(1, checked_digits(None) - 5) if digits is None else digits
         rows, table = len(self.p_value), "<0 x 0 matrix>\n"
         if rows:
             cells = format_pvalues(self.p_value.to_numpy().ravel(order="F"), digits, na="-")
-            columns = [cells[start : start + rows] for start in range(0, len(cells), rows)]
+            columns = in_columns(cells, rows)
             table = matrix_text(columns, list(self.p_value.index), list(self.p_value.columns), right=False)
         return (
             f"\n\tPairwise comparisons using {self.method} \n\ndata:  {self.data_name} \n\n{table}"

@@ -1,8 +1,9 @@
 """Brent's (1973) root finder. Where a loose tolerance makes it stop shows in R's digits; SciPy's stops elsewhere."""
 
 import math
-import sys
 from collections.abc import Callable
+
+from rlm.printing.numbers import EPSILON
 
 
 def brent_root(falling: Callable[[float], float], low: float, high: float, tolerance: float) -> float:
@@ -16,7 +17,7 @@ def brent_root(falling: Callable[[float], float], low: float, high: float, toler
         last_step = b - a
         if abs(fc) < abs(fb):
             a, b, c, fa, fb, fc = b, c, b, fb, fc, fb
-        least_step, step = 2 * sys.float_info.epsilon * abs(b) + tolerance / 2, (c - b) / 2
+        least_step, step = 2 * EPSILON * abs(b) + tolerance / 2, (c - b) / 2
         if abs(step) <= least_step or fb == 0:
             break
         if abs(last_step) >= least_step and abs(fa) > abs(fb):

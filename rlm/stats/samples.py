@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rlm.design.formula import Formula, as_formula
+from rlm.design.formula import as_formula, is_formula
 from rlm.design.frame import build_frame
 from rlm.errors import RError, choose, list_some, warn
 from rlm.language.callsite import argument_text
@@ -47,10 +47,6 @@ class Source:
         for name, value in vars(self).items():
             if value is not None:
                 raise RError(f"unused argument ({name}): it goes with a formula, such as 'y ~ group'")
-
-
-def is_formula(x: Any) -> bool:
-    return isinstance(x, str | Formula)
 
 
 def is_one_sided(formula: Any) -> bool:

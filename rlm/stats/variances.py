@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rlm.design.formula import is_formula
 from rlm.errors import RError, choose, warn
 from rlm.language.callsite import argument_text
 from rlm.linear.anovas import warn_if_f_is_unreliable
@@ -21,7 +22,6 @@ from rlm.stats.samples import (
     checked_alternative,
     checked_level,
     crossed,
-    is_formula,
     one_or_two,
     several,
     single_number,
@@ -79,7 +79,7 @@ def _two_variances(x: Any, y: Any, source: Source) -> tuple[str, list[int], list
     if isinstance(x, Fit) and isinstance(y, Fit):
         source.refuse()
         # As in R, the residuals are not weighted.
-        squares = [np.divide(np.square(fit.raw_residuals).sum(), fit.df_residual) for fit in (x, y)]
+        squares = [float(np.divide(np.square(fit.raw_residuals).sum(), fit.df_residual)) for fit in (x, y)]
         return both_names(x, y), [x.df_residual, y.df_residual], squares
     given = one_or_two(x, y, source)
     samples = [sample[np.isfinite(sample)] for sample in given.samples]

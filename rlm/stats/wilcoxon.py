@@ -14,7 +14,7 @@ from rlm.stats import rank_distributions
 from rlm.stats.htest import HTest
 from rlm.stats.roots import brent_root
 from rlm.stats.samples import Source, checked_alternative, checked_level, one_or_two, single_number
-from rlm.stats.tails import defined, p_value_of, symmetric_p_value
+from rlm.stats.tails import defined, p_value_of, sided, symmetric_p_value
 from rlm.vectors.moments import median
 from rlm.vectors.ranking import ranked
 
@@ -138,10 +138,6 @@ def wilcox_test(
     return test
 
 
-def _sided(alternative: str, low: float, high: float) -> tuple[float, float]:
-    return -math.inf if alternative == "less" else low, math.inf if alternative == "greater" else high
-
-
 def _exact_interval(samples: _Samples, alternative: str, level: float) -> tuple[float, tuple[float, float], float]:
     shifts, cdf, sides = samples.shifts(), samples.chances().cumsum(), 2 if alternative == "two.sided" else 1
     alpha = 1 - level
@@ -149,7 +145,7 @@ def _exact_interval(samples: _Samples, alternative: str, level: float) -> tuple[
     if (achieved := sides * cdf[outside - 1]) - alpha > alpha / 2:
         warn(f"{'requested' if samples.y is None else 'Requested'} conf.level not achievable")
         level = 1 - (signif(achieved, 2) if samples.y is None else achieved)
-    return median(shifts), _sided(alternative, shifts[outside - 1], shifts[-outside]), level
+    return median(shifts), sided(alternative, shifts[outside - 1], shifts[-outside]), level
 
 
 def _normal_interval(
@@ -159,7 +155,7 @@ def _normal_interval(
     least, most = samples.extremes()
     if not least < most or math.isinf(most - least):
         warn("cannot compute confidence interval when all observations are zero or tied, or some are infinite")
-        return defined((least + most) / 2), _sided(alternative, NAN, NAN), 0.0
+        return defined((least + most) / 2), sided(alternative, NAN, NAN), 0.0
 
     def z(shift: float, corrected: bool = correct) -> float:
         return samples.ranking(shift).z(alternative, corrected)
@@ -171,7 +167,7 @@ def _normal_interval(
 
     def bounds(alpha: float) -> tuple[float, float]:
         critical = qnorm(alpha / 2 if alternative == "two.sided" else alpha)
-        return _sided(alternative, -critical, critical)
+        return sided(alternative, -critical, critical)
 
     alpha = 1 - level
     if samples.y is None:
@@ -186,4 +182,4 @@ def _normal_interval(
         low = high = median(samples.x)
     else:
         low, high = (shift_at(target) if math.isfinite(target) else target for target in bounds(alpha))
-    return shift_at(0, False), _sided(alternative, low, high), level
+    return shift_at(0, False), sided(alternative, low, high), level

@@ -17,6 +17,7 @@ from rlm.linear.fit import Fit
 from rlm.linear.inference import t_multiplier
 from rlm.linear.summary import Summary, statistics_of
 from rlm.printing.containers import AnovaTable
+from rlm.printing.names import make_names
 from rlm.selection.subset_results import Subsets
 from rlm.stats.htest import HTest
 from rlm.stats.multiple import PairwiseHTest
@@ -31,11 +32,9 @@ _ANOVA_NAMES = {
     "rss": ("RSS",),
     "sumsq": ("Sum Sq", "Sum of Sq"),
     "meansq": ("Mean Sq",),
-    "statistic": ("F value", "F values", "F", "Chisq", "approx F"),
+    "statistic": ("F value", "F values", "F", "Chisq"),
     "p.value": ("Pr(>F)", "Pr(>Chi)", "Pr(>Chisq)"),
     "AIC": ("AIC",),
-    "num.df": ("num Df",),
-    "den.df": ("den Df",),
 }
 _BROOM_NAMES = {name: tidied for tidied, names in _ANOVA_NAMES.items() for name in names}
 
@@ -98,12 +97,16 @@ def _aov(x: AovFit, intercept: bool = False) -> pd.DataFrame:
 
 
 def _renamed(x: AnovaTable) -> dict[str, Any]:
-    names = {name: _BROOM_NAMES.get(name) or re.sub(r"^(?=\W)", "X", name).replace("#", ".") for name in x.columns}
+    names = {name: _BROOM_NAMES.get(name) or make_names([name])[0] for name in x.columns}
     if unknown := [tidied for name, tidied in names.items() if name not in _BROOM_NAMES]:
         several = len(unknown) > 1
-        listed = f"name{'s' * several} {' and '.join(unknown)} in ANOVA output {'were' if several else 'was'}"
-        warn(f"The column {listed} not recognized or transformed.")
+        subject = f"name{'s' * several} {_in_prose(unknown)} in ANOVA output {'were' if several else 'was'}"
+        warn(f"The column {subject} not recognized or transformed.")
     return {names[str(name)]: column.to_numpy() for name, column in x.items()}
+
+
+def _in_prose(names: list[str]) -> str:
+    return " and ".join(names) if len(names) < 3 else f"{', '.join(names[:-1])}, and {names[-1]}"
 
 
 def _anova(x: AnovaTable) -> pd.DataFrame:

@@ -31,8 +31,9 @@ def glance(x: Any) -> pd.DataFrame:
         return plain_frame({"deviance": x["RSS"].min(), "df.residual": x["Res.Df"].min()}, 1)
     if isinstance(x, Summary):
         # Here broom counts an intercept even if there is none, and takes a lone coefficient for it.
-        rows = x._fit.nobs + (not x._fit.design.terms.intercept)
-        return plain_frame(_goodness(x._fit, x._fit.rank > 1) | _counts(x._fit) | {"nobs": rows}, 1)
+        fit = x.fitted_model
+        rows = fit.nobs + (not fit.design.terms.intercept)
+        return plain_frame(_goodness(fit, fit.rank > 1) | _counts(fit) | {"nobs": rows}, 1)
     if not isinstance(x, Fit):
         raise no_method("glance", x, "a model, its summary, a comparison of models or a test")
     fit = as_fit(x, "glance")

@@ -59,5 +59,5 @@ def _for_users(result: Any, source: Any) -> Any:
     plain = matrix(result.values, None, result.names, attributes=result.attributes)
     if rows is not None:
         plain.index = rows.origin
-        plain.with_look(Look(rows, plain._look.columns, result.attributes))
+        plain.with_look(Look(rows, plain.look.columns, result.attributes))
     return plain

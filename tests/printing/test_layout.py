@@ -1,7 +1,7 @@
 import numpy as np
 
 from rlm import options
-from rlm.printing.layout import display_width, matrix_text, named_vector_text, vector_text, wrap_lines, wrap_text
+from rlm.printing.layout import display_width, matrix_text, named_vector_text, vector_text, wrap_lines
 
 
 def test_wide_and_combining_characters():
@@ -26,5 +26,3 @@ def test_no_line_exceeds_the_width_and_no_cell_is_lost():
 def test_strwrap():
     assert wrap_lines("a b. C d?  e f.) g\n\nnew para x", 10) == ["a b. C d?", "e f.) g", "", "new para", "x"]
     assert wrap_lines("aaa. bbb ccc.  ddd", 80) == ["aaa. bbb ccc.  ddd"]
-    assert wrap_text("aaaa bbbb cccc", 10, prefix="\t") == "\taaaa bbbb\n\tcccc\n"
-    assert wrap_text("aaaa bbbb cccc", 11, prefix="##") == "##aaaa\n##bbbb\n##cccc\n"

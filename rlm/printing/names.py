@@ -1,4 +1,4 @@
-"""R's `make.names`, which turns a file's header into names that a formula can use."""
+"""R's `make.names`, which turns a file's header or a matrix's column names into names that a formula can use."""
 
 import re
 import unicodedata
