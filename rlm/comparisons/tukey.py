@@ -64,11 +64,11 @@ def TukeyHSD(x: Any, which: Any = None, ordered: bool = False, conf_level: float
     if not isinstance(as_fit(x, "TukeyHSD"), AovFit):
         raise RError("no applicable method for 'TukeyHSD' applied to an object of class \"lm\": give it aov(model)")
     level, ordered = checked_level(as_number(conf_level, "conf.level"), ends=False), as_flag(ordered, "ordered")
-    tables = {label: _differences(x, term, level, ordered) for label, term in _chosen_terms(x, which).items()}
+    tables = {label: _differences(x, term, level, ordered) for label, term in chosen_terms(x, which).items()}
     return TukeyIntervals(tables, level, ordered, " ".join(deparse_lines(x.written_call, 500)))
 
 
-def _chosen_terms(fit: Fit, which: Any) -> dict[str, Term]:
+def chosen_terms(fit: Fit, which: Any) -> dict[str, Term]:
     terms = fit.design.terms
     estimable = np.unique(fit.design.layout.assign[fit.solution.kept])
     known = {terms.term_labels[number - 1]: terms.terms[number - 1] for number in estimable if number}
@@ -98,14 +98,16 @@ def _label(item: Any, labels: list[str]) -> str:
     raise RError(f"'which' specified no factors: the model has no term {item!r}{hint}")
 
 
-def _cell_means(fit: Fit, term: Term) -> tuple[list[str], Floats, Floats]:
+def cell_means(fit: Fit, term: Term, margins: bool = True) -> tuple[list[str], Floats, Floats]:
     """The name, mean and size of each combination of the term's levels, with the first factor running fastest."""
     factors = [column for i in term if isinstance(column := fit.frame.columns[i], Factor)]
     shape = [len(factor.levels) for factor in factors]
     if (count := math.prod(shape)) > _MAX_MEANS:
         raise RError(f"too many comparisons: a term has {count:,} means, and the limit is {_MAX_MEANS:,}. Use which=")
     cells = np.ravel_multi_index([factor.codes for factor in factors], shape, order="F")
-    within = np.array([True, *(set(other) <= set(term) for other in fit.design.terms.terms)])
+    within = np.array(
+        [margins, *(set(other) <= set(term) if margins else other == term for other in fit.design.terms.terms)]
+    )
     effects = fit.solution.effects[:, 0] * within[fit.design.layout.assign[fit.solution.kept]]
     part = fit.x.times(fit.solution.inverse @ effects)
     sizes = np.bincount(cells, minlength=count).astype(float)
@@ -115,7 +117,7 @@ def _cell_means(fit: Fit, term: Term) -> tuple[list[str], Floats, Floats]:
 
 @np.errstate(all="ignore")
 def _differences(fit: Fit, term: Term, level: float, ordered: bool) -> Matrix:
-    names, means, sizes = _cell_means(fit, term)
+    names, means, sizes = cell_means(fit, term)
     order = np.argsort(means, kind="stable") if ordered else np.arange(len(means))
     first, second = (order[side] for side in np.triu_indices(len(means), 1))
     differences = means[second] - means[first]

@@ -9,6 +9,7 @@ from rlm.plots.colors import adjustcolor, gray, rgb
 from rlm.plots.correlograms import acf, pacf
 from rlm.plots.densities import density
 from rlm.plots.effects import termplot
+from rlm.plots.envelopes import qqPlot
 from rlm.plots.files import dev_off, pdf, png, svg
 from rlm.plots.generic import plot
 from rlm.plots.groups import interaction_plot, jitter
@@ -59,6 +60,7 @@ __all__ = [
     "polygon",
     "ppoints",
     "pretty",
+    "qqPlot",
     "qqline",
     "qqnorm",
     "qqplot",

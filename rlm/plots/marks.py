@@ -86,7 +86,6 @@ def draw_points(ax: Axes, x: np.ndarray, y: np.ndarray, style: Style) -> None:
     from rlm.plots.symbols import symbol
 
     common: dict[str, Any] = {"clip_on": not style.xpd, "rasterized": len(x) > _MOST_VECTOR_POINTS, "zorder": 2}
-    common["snap"] = False  # Snapping to pixels would leave nothing of a thin character such as "+".
     colors: dict[str, Any] = {"col": to_rgba(style.col), "bg": to_rgba(style.bg)}
     kinds, sizes, widths = listed(style.pch), listed(style.cex), listed(style.lwd)
     if all(len(values) == 1 for values in (*colors.values(), kinds, sizes, widths)):

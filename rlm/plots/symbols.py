@@ -80,4 +80,6 @@ def symbol(pch: Any) -> Symbol | None:
     glyph = TextPath((0, 0), pch[0], size=2 / _DIAMETER, prop=font)
     corners = np.where((glyph.codes == Path.CLOSEPOLY)[:, None], np.nan, glyph.vertices)
     centre = (np.nanmin(corners, axis=0) + np.nanmax(corners, axis=0)) / 2
-    return Symbol(Path(np.nan_to_num(corners - centre), glyph.codes), "col", outlined=False)
+    # matplotlib snaps an upright path to pixels, which can leave nothing of a thin "+". So slant it a little.
+    slanted = np.nan_to_num(corners - centre) @ [[1, 0.001], [0, 1]]
+    return Symbol(Path(slanted, glyph.codes), "col", outlined=False)
