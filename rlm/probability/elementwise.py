@@ -87,7 +87,7 @@ def amend(values: Any, condition: Any, kernel: Kernel, *arguments: Any) -> Any:
         return values
     shape = np.broadcast(values, condition, *arguments).shape
     amended, condition = np.full(shape, values, float), _spread(condition, shape)
-    amended[condition] = kernel(*(_spread(argument, shape)[condition] for argument in arguments))
+    amended[condition] = kernel(*(_spread(a, shape)[condition] if isinstance(a, np.ndarray) else a for a in arguments))
     return amended[()]
 
 
@@ -121,20 +121,31 @@ def both_tails(p: Any, lower: bool, log: bool) -> tuple[Any, Any]:
 
 
 def invert(cdf: Kernel, p: Any, rising: bool, low: float, high: float) -> Any:
-    """Where a monotone function reaches `p`: bisection over the doubles themselves, so 64 steps at any scale."""
+    """Where a monotone function reaches `p`: a search of the doubles themselves, so it ends as soon at any scale.
 
-    def flip(bits: Any) -> Any:
-        # Negative doubles count away from zero; this puts the integers in the doubles' order, and back.
-        return np.where(bits < 0, -(bits & (2**63 - 1)), bits)
+    For a single `p` each step tries 31 points, which cost little more than one. Otherwise it is bisection.
+    """
+
+    def rank(x: float) -> Any:
+        # Negative doubles count away from zero; this puts the integers in the doubles' order.
+        return np.abs(np.float64(x)).view(np.int64) * (-1 if x < 0 else 1)
 
     def double(rank: Any) -> Any:
         return np.copysign(np.abs(rank).view(np.float64), rank)[()]
 
-    below, above = (flip(np.float64(end).view(np.int64)) for end in (low, high))
-    for _ in range(64):
-        middle = (below >> 1) + (above >> 1) + ((below | above) & 1)
-        reached = cdf(double(middle))
-        past = reached >= p if rising else reached <= p
-        below, above = np.where(past, below, middle), np.where(past, middle, above)
-    x = where(np.isinf(double(below)), -np.inf, double(above))
-    return valid(~np.isnan(reached) & ~np.isnan(p), x)
+    below, above = rank(low), rank(high)
+    reached = cdf(double(above // 2 + below // 2))
+    known = ~np.isnan(reached) & ~np.isnan(p)
+    if np.ndim(known) == 0:
+        while (gap := int(above) - int(below)) > 1:
+            points = np.array([int(below) + -(-gap * part // 32) for part in range(33)])
+            reached = cdf(double(points[1:-1]))
+            first = np.append(reached >= p if rising else reached <= p, True).argmax()
+            below, above = points[first], points[first + 1]
+    else:
+        for _ in range(64):
+            middle = (below >> 1) + (above >> 1) + ((below | above) & 1)
+            reached = cdf(double(middle))
+            past = reached >= p if rising else reached <= p
+            below, above = np.where(past, below, middle), np.where(past, middle, above)
+    return valid(known, where(np.isinf(double(below)), -np.inf, double(above)))

@@ -29,16 +29,27 @@ def _continued_fraction(first: Any, term: Callable[[int], tuple[Any, Any]]) -> A
     return value
 
 
+def complement(p: Any) -> Any:
+    """1 - p, rounded twice as in R. That shows when a tiny p-value is worked out as `1 - pf(...)`."""
+    return 0.5 - p + 0.5
+
+
 def beta_tail(x: Any, y: Any, a: Any, b: Any, lower: bool, log: bool) -> Any:
     """The beta distribution function at `x`. `y` is 1 - x, which the caller knows to more digits."""
     if not lower:
         x, y, a, b = y, x, b, a
-    p = amend(special.betainc(a, b, x), y < 1e-3, special.betaincc, b, a, y)
+    p = amend(special.betainc(a, b, x), y < 1e-3, _upper_beta, b, a, y)
     p = amend(p, (p < _TINY) & (x > 0), lambda *far: np.exp(_far_beta_tail(*far)), x, y, a, b)
     if not log:
-        return p
+        return amend(p, p > 1 - 1e-4, lambda x, y, a, b: complement(special.betainc(b, a, y)), x, y, a, b)
     logs = amend(np.log(p), p > 0.5, lambda x, y, a, b: np.log1p(-beta_tail(x, y, a, b, False, False)), x, y, a, b)
     return amend(logs, (p < _TINY) & (x > 0), _far_beta_tail, x, y, a, b)
+
+
+def _upper_beta(a: Any, b: Any, x: Any) -> Any:
+    # SciPy's own complement takes ten times as long, and is needed only where the subtraction would lose digits.
+    p = special.betainc(a, b, x)
+    return amend(1 - p, p > 0.5, special.betaincc, a, b, x)
 
 
 def _far_beta_tail(x: Any, y: Any, a: Any, b: Any) -> Any:

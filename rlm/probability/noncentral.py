@@ -4,9 +4,7 @@ The beta and t follow Lenth's algorithms AS 226 (with Frick's remark R84) and AS
 stop at a set absolute error, which shows in R's printed upper tails; so the same errors are allowed here.
 """
 
-import functools
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,126 +12,155 @@ from scipy import special
 
 from rlm.errors import RError, warn
 from rlm.probability.continuous import normal_tail
-from rlm.probability.elementwise import step
+from rlm.probability.elementwise import Kernel, amend, step, valid, where
 from rlm.probability.incomplete import beta_tail, gamma_tail
 from rlm.probability.saddle_point import log_beta_kernel, log_gamma_density, log_poisson_term
 
 _LARGEST_NCP = 1e8
+_BLOCK = 2**15
 
 
-def _for_each(function: Callable[..., float]) -> Callable[..., Any]:
-    """Each value has a sum of its own."""
-
-    @functools.wraps(function)
-    def mapped(*columns: Any, **flags: bool) -> Any:
-        def one(*values: float) -> float:
-            return math.nan if any(map(math.isnan, values)) else function(*map(np.float64, values), **flags)
-
-        return np.vectorize(one, otypes=[float])(*columns)[()]
-
-    return mapped
-
-
-def _counts(mean: float, peak: float) -> np.ndarray:
-    """The Poisson counts whose terms matter, when the largest of them lies between `mean` and `peak`."""
-    if mean > _LARGEST_NCP:
+def _span(mean: Any, peak: Any) -> tuple[Any, Any]:
+    """The first and last Poisson counts whose terms matter, when the largest term lies between `mean` and `peak`."""
+    if np.count_nonzero(mean > _LARGEST_NCP):
         raise RError(f"the non-centrality is too large: at most {2 * _LARGEST_NCP:g} is implemented")
-    low, high = sorted((mean, min(peak, mean + 1e5)))
-    return np.arange(max(math.floor(max(low, high - 1e5) - 9 * math.sqrt(low) - 9), 0), high + 9 * math.sqrt(high) + 40)
+    low, high = np.fmin(mean, peak), np.fmax(mean, np.minimum(peak, mean + 1e5))
+    return np.maximum(np.floor(np.maximum(low, high - 1e5) - 9 * np.sqrt(low) - 9), 0), high + 9 * np.sqrt(high) + 40
 
 
-def _log_sum(logs: np.ndarray) -> float:
-    return float(np.logaddexp.reduce(logs))
+def _summed(series: Kernel, first: Any, last: Any, *columns: Any) -> Any:
+    """`series(counts, *columns)`, which sums over the last axis. Each value has a row of counts, or all share one."""
+    steps = np.arange(np.max(last - first))
+    columns = (first if np.ptp(first) else np.max(first), *columns)
+    shape = np.broadcast(*columns).shape
+    if not shape:
+        return series(first + steps, *columns[1:])
+    flat = [np.broadcast_to(column, shape).reshape(-1, 1) if np.ndim(column) else column for column in columns]
+    sums, rows = np.empty(math.prod(shape)), max(_BLOCK // len(steps), 1)
+    for start in range(0, len(sums), rows):
+        first, *block = (column[start : start + rows] if np.ndim(column) else column for column in flat)
+        sums[start : start + rows] = series(first + steps, *block)
+    return sums.reshape(shape)
 
 
-def _chisq_terms(x: float, df: float, ncp: float) -> tuple[np.ndarray, np.ndarray]:
-    """The log weights and the gamma shapes of the mixture. Invalid parameters give one term, of NaN."""
-    if not (0 <= df < math.inf and 0 <= ncp < math.inf):
-        return np.array([np.nan]), np.array([np.nan])
-    counts = _counts(ncp / 2, math.sqrt(ncp * max(x, 0)) / 2 if x < 1e8 * (1 + df + ncp) else 0)
-    return log_poisson_term(counts, ncp / 2), df / 2 + counts
+def _log_sum(logs: np.ndarray) -> Any:
+    largest = logs.max(axis=-1, keepdims=True)
+    largest[np.isinf(largest)] = 0
+    return np.log(np.exp(logs - largest).sum(axis=-1)) + largest[..., 0]
 
 
-@_for_each
-def log_chisq_density(x: float, df: float, ncp: float) -> float:
-    log_weights, shapes = _chisq_terms(x, df, ncp)
-    return _log_sum(log_weights + log_gamma_density(x / 2, shapes)) - math.log(2)
+def _chisq_mixture(series: Kernel, log: bool, x: Any, df: Any, ncp: Any) -> Any:
+    """`series` of the log weights, half of `x`, and the gamma shapes."""
+
+    def terms(counts: np.ndarray, x: Any, df: Any, ncp: Any) -> Any:
+        return series(log_poisson_term(counts, ncp / 2), x / 2, df / 2 + counts)
+
+    def mixture(x: Any, df: Any, ncp: Any) -> Any:
+        # Farther out the upper tail underflows, or its log hardly depends on which terms are summed.
+        reach = 1e8 * (1 + df + ncp) if log else (np.sqrt(df + ncp) + 40) ** 2
+        peak = where(x < reach, np.sqrt(ncp * np.maximum(x, 0)) / 2, 0.0)
+        return _summed(terms, *_span(ncp / 2, peak), x, df, ncp)
+
+    return amend(np.nan, (x == x) & (df >= 0) & (df < np.inf) & (ncp >= 0) & (ncp < np.inf), mixture, x, df, ncp)
 
 
-@_for_each
-def chisq_tail(x: float, df: float, ncp: float, *, lower: bool, log: bool) -> float:
-    log_weights, shapes = _chisq_terms(x, df, ncp)
+def log_chisq_density(x: Any, df: Any, ncp: Any) -> Any:
+    def series(log_weights: np.ndarray, x: Any, shapes: np.ndarray) -> Any:
+        return _log_sum(log_weights + log_gamma_density(x, shapes))
 
-    def tails(lower: bool, log: bool) -> np.ndarray:
-        # Without degrees of freedom the first term is a point mass at zero.
-        return np.where(shapes == 0, step(x >= 0, lower, log), gamma_tail(x / 2, shapes, lower, log))
-
-    p = np.exp(log_weights) @ tails(lower, False)
-    if p > 0.9:
-        return _from_lower_sum(np.exp(log_weights) @ tails(not lower, False), False, log) + 0.0
-    return _log_sum(log_weights + tails(lower, True)) if log else p
+    return _chisq_mixture(series, True, x, df, ncp) - math.log(2)
 
 
-@_for_each
-def log_beta_mixture_kernel(x: float, y: float, a: float, b: float, ncp: float) -> float:
+def chisq_tail(x: Any, df: Any, ncp: Any, *, lower: bool, log: bool) -> Any:
+    def tail(lower: bool, log: bool) -> Kernel:
+        def series(log_weights: np.ndarray, x: Any, shapes: np.ndarray) -> Any:
+            # Without degrees of freedom the first term is a point mass at zero.
+            tails = np.where(shapes == 0, step(x >= 0, lower, log), gamma_tail(x, shapes, lower, log))
+            return _log_sum(log_weights + tails) if log else np.vecdot(np.exp(log_weights), tails)
+
+        return lambda *columns: _chisq_mixture(series, log, *columns)
+
+    def from_other_tail(*columns: Any) -> Any:
+        return _from_lower_sum(tail(not lower, False)(*columns), False, log) + 0.0
+
+    p = tail(lower, False)(x, df, ncp)
+    logged = amend(p, p <= 0.9, tail(lower, True), x, df, ncp) if log else p
+    return amend(logged, p > 0.9, from_other_tail, x, df, ncp)
+
+
+def _is_beta(x: Any, a: Any, b: Any, ncp: Any) -> Any:
+    return (x == x) & (ncp >= 0) & (ncp < np.inf) & (a > 0) & (a < np.inf) & (b > 0) & (b < np.inf)
+
+
+def log_beta_mixture_kernel(x: Any, y: Any, a: Any, b: Any, ncp: Any) -> Any:
     """The log of the density times x y, where `y` is 1 - x."""
-    if not (0 <= ncp < math.inf and 0 < a < math.inf and 0 < b < math.inf):
-        return math.nan
-    counts = _counts(ncp / 2, x * ncp / 2 + math.sqrt(x * b * ncp / 2) if 0 <= x <= 1 else 0)
-    return _log_sum(log_poisson_term(counts, ncp / 2) + log_beta_kernel(x, y, a + counts, b))
+
+    def series(counts: np.ndarray, x: Any, y: Any, a: Any, b: Any, mean: Any) -> Any:
+        return _log_sum(log_poisson_term(counts, mean) + log_beta_kernel(x, y, a + counts, b))
+
+    def mixture(x: Any, y: Any, a: Any, b: Any, mean: Any) -> Any:
+        peak = where((x >= 0) & (x <= 1), x * mean + np.sqrt(x * b * mean), 0.0)
+        return _summed(series, *_span(mean, peak), x, y, a, b, mean)
+
+    return amend(np.nan, _is_beta(x, a, b, ncp), mixture, x, y, a, b, ncp / 2)
 
 
-def _from_lower_sum(p: float, lower: bool, log: bool) -> float:
-    p = min(p, 1)
-    if lower:
-        return np.log(p) if log else p
-    return np.log1p(-p) if log else 1 - p
+def _from_lower_sum(p: Any, lower: Any, log: bool) -> Any:
+    p = np.minimum(p, 1.0)
+    return where(lower, np.log(p), np.log1p(-p)) if log else where(lower, p, 1 - p)
 
 
-@_for_each
-def beta_mixture_tail(
-    x: float, y: float, a: float, b: float, ncp: float, *, lower: bool, log: bool, quiet: bool = False
-) -> float:
-    if not (0 <= ncp < math.inf and 0 < a < math.inf and 0 < b < math.inf):
-        return math.nan
-    if x <= 0 or y <= 0:
-        return _from_lower_sum(float(x > 0), lower, log)
-    mean = ncp / 2
-    counts = _counts(mean, mean)
-    counts = counts[counts >= math.floor(mean - 7 * math.sqrt(mean))]
-    weights, tails = np.exp(log_poisson_term(counts, mean)), beta_tail(x, y, a + counts, b, True, False)
-    # After each term from the second on, what is left is at most the next tail times the weight not yet used.
-    bounds = tails[2:] * (1 - weights.cumsum()[1:-1])
-    used = int(np.argmax(bounds <= 1e-9)) + 2
-    p = float(weights[:used] @ tails[:used])
-    if not lower and p > 1 - 1e-10 and not quiet:
-        warn("full precision may not have been achieved in 'pnbeta'")
+def _beta_tails(x: Any, y: Any, shapes: np.ndarray, b: Any) -> np.ndarray:
+    """Lower tails for first shapes that rise by one. The two ends fix the scale of the steps between them."""
+    ends = beta_tail(x, y, shapes[..., [0, -1]], b, True, False)
+    tails = np.zeros((*ends.shape[:-1], shapes.shape[-1]))
+    logs = tails[..., :-1]
+    logs[..., 1:] = np.log(x * ((shapes[..., :-2] + b) / shapes[..., 1:-1])).cumsum(axis=-1)
+    tails[..., -2::-1] = np.exp(logs - logs.max(axis=-1, keepdims=True))[..., ::-1].cumsum(axis=-1)
+    return ends[..., 1:] + tails * ((ends[..., :1] - ends[..., 1:]) / tails[..., :1])
+
+
+def _within_error(weights: np.ndarray, tails: np.ndarray, error: float) -> np.ndarray:
+    """Which terms are summed. After each from the second on, at most the next tail times the unused weight is left."""
+    bounds = tails[..., 2:] * (1 - weights.cumsum(axis=-1)[..., 1:-1])
+    return np.arange(tails.shape[-1]) < np.argmax(bounds <= error, axis=-1, keepdims=True) + 2
+
+
+def beta_mixture_tail(x: Any, y: Any, a: Any, b: Any, ncp: Any, *, lower: bool, log: bool, quiet: bool = False) -> Any:
+    def series(counts: np.ndarray, x: Any, y: Any, a: Any, b: Any, mean: Any) -> Any:
+        weights, tails = np.exp(log_poisson_term(counts, mean)), _beta_tails(x, y, a + counts, b)
+        return np.vecdot(weights, tails * _within_error(weights, tails, 1e-9))
+
+    def mixture(x: Any, y: Any, a: Any, b: Any, mean: Any) -> Any:
+        p = _summed(series, np.maximum(np.floor(mean - 7 * np.sqrt(mean)), 0), _span(mean, mean)[1], x, y, a, b, mean)
+        if not lower and not quiet and np.any(p > 1 - 1e-10):
+            warn("full precision may not have been achieved in 'pnbeta'")
+        return p
+
+    defined = _is_beta(x, a, b, ncp)
+    p = amend(valid(defined, 1.0 * (x > 0)), defined & (x > 0) & (y > 0), mixture, x, y, a, b, ncp / 2)
     return _from_lower_sum(p, lower, log)
 
 
-@_for_each
-def t_tail(t: float, df: float, ncp: float, *, lower: bool, log: bool, quiet: bool = False) -> float:
-    if df <= 0:
-        return math.nan
-    if math.isinf(t):
-        return _from_lower_sum(float(t > 0), lower, log)
-    if t < 0:
-        t, ncp, lower = -t, -ncp, not lower
-    if df > 4e5 or ncp * ncp > 2 * math.log(2) * 1021:
-        # Abramowitz and Stegun 26.7.10: here the series would be too long, or underflow.
-        z = (t * (1 - 1 / (4 * df)) - ncp) / math.hypot(1, t / math.sqrt(2 * df))
-        return normal_tail(z, lower, log)
-    p = special.ndtr(-ncp) + (_t_series(t, df, ncp) if t * t > 0 else 0)
-    if lower and p > 1 - 1e-10 and not quiet:
-        warn("full precision may not have been achieved in 'pnt{final}'")
-    return _from_lower_sum(p, lower, log)
+def t_tail(t: Any, df: Any, ncp: Any, *, lower: bool, log: bool, quiet: bool = False) -> Any:
+    def by_series(t: Any, df: Any, ncp: Any) -> Any:
+        shift, below = where(t < 0, -ncp, ncp), (t < 0) != bool(lower)
+        p = special.ndtr(-shift) + amend(0.0, t * t > 0, _t_series, t, df, ncp * ncp / 2, np.sign(shift))
+        if not quiet and np.any(below & (p > 1 - 1e-10)):
+            warn("full precision may not have been achieved in 'pnt{final}'")
+        return _from_lower_sum(p, below, log)
+
+    # Abramowitz and Stegun 26.7.10, for where the series would be too long, or underflow.
+    z = where(np.isinf(t), t, (t * (1 - 1 / (4 * df)) - ncp) / np.hypot(1, t / np.sqrt(2 * df)))
+    short = np.isfinite(t) & (df > 0) & (df <= 4e5) & (ncp * ncp <= 2 * math.log(2) * 1021)
+    return amend(valid(df > 0, normal_tail(z, lower, log)), short, by_series, t, df, ncp)
 
 
-def _t_series(t: float, df: float, ncp: float) -> float:
-    x, y, mean = 1 / (1 + df / (t * t)), df / (df + t * t), ncp * ncp / 2
-    counts = np.arange(_counts(mean, mean)[-1])
-    odd, even = (beta_tail(x, y, counts + start, df / 2, True, False) for start in (0.5, 1))
-    odd_weights, even_weights = (np.exp(log_poisson_term(counts + start, mean)) / 2 for start in (0, 0.5))
-    bounds = 2 * (0.5 - odd_weights.cumsum()[1:-1]) * odd[2:]
-    used = int(np.argmax(bounds < 1e-12)) + 2
-    return float(odd_weights[:used] @ odd[:used] + np.sign(ncp) * (even_weights[:used] @ even[:used]))
+def _t_series(t: Any, df: Any, mean: Any, sign: Any) -> Any:
+    def series(counts: np.ndarray, x: Any, y: Any, b: Any, mean: Any, sign: Any) -> Any:
+        odd, even = (_beta_tails(x, y, counts + start, b) for start in (0.5, 1))
+        odd_weights, even_weights = (np.exp(log_poisson_term(counts + start, mean)) for start in (0, 0.5))
+        used = _within_error(odd_weights, odd, 1e-12)
+        return (np.vecdot(odd_weights, odd * used) + np.vecdot(sign * even_weights, even * used)) / 2
+
+    return _summed(series, 0.0, _span(mean, mean)[1], 1 / (1 + df / (t * t)), df / (df + t * t), df / 2, mean, sign)

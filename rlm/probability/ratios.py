@@ -12,7 +12,7 @@ from scipy import special
 from rlm.probability import noncentral
 from rlm.probability.continuous import dgamma, normal_tail, pgamma, qgamma, standard_normal_quantile
 from rlm.probability.elementwise import Kernel, amend, both_tails, elementwise, from_log, invert, valid, where
-from rlm.probability.incomplete import beta_quantile, beta_tail, beyond_scipy, gamma_quantile, gamma_tail
+from rlm.probability.incomplete import beta_quantile, beta_tail, beyond_scipy, complement, gamma_quantile, gamma_tail
 from rlm.probability.saddle_point import log_beta_kernel, log_gamma_density, log_poisson_term
 
 # Above this many degrees of freedom R takes F quantiles from the chi-squared.
@@ -112,7 +112,7 @@ def _t_cdf(q: Any, df: Any, lower: bool, log: bool) -> Any:
     if log:
         p = amend(np.log1p(-tail), small, lambda q, df: outside(q, df, True) - math.log(2), q, df)
     else:
-        p = where(small, tail, 1 - tail)
+        p = where(small, tail, complement(tail))
     return valid(df > 0, amend(p, df > 1e20, lambda q: normal_tail(q, lower, log), q))
 
 

@@ -28,7 +28,28 @@ _MARGIN = 4096
 _FEW_DRAWS, _FEW_LANES = 1000, 8
 
 
-class Single:
+class Source:
+    """What a method may call. The arithmetic is that of `math` or of NumPy; the rest is described in `Single`."""
+
+    uniform: Method
+    normal: Method
+    exponential: Method
+    unless: Method
+    either: Method
+    retrying: Method
+    at_counts: Method
+    log: Method
+    exp: Method
+    expm1: Method
+    sqrt: Method
+    copysign: Method
+    divide: Method
+    floor: Method
+    trunc: Method
+    maximum: Method
+
+
+class Single(Source):
     log, exp, expm1, sqrt, copysign = math.log, math.exp, math.expm1, math.sqrt, math.copysign
     floor, trunc, maximum = math.floor, math.trunc, max
 
@@ -61,7 +82,7 @@ class Single:
         return above / below if below else above * math.inf
 
 
-class Lanes:
+class Lanes(Source):
     log, exp = staticmethod(log), staticmethod(exp)
     expm1, sqrt, copysign, divide = np.expm1, np.sqrt, np.copysign, np.divide
     floor, trunc, maximum = np.floor, np.trunc, np.maximum
@@ -111,9 +132,6 @@ class Lanes:
         codes, distinct = pd.factorize(counts)
         table = np.array([function(int(count), *parameters) for count in distinct.tolist()])
         return table.take(codes, axis=0).T
-
-
-Source = Single | Lanes
 
 
 def repeated(method: Method, stream: Stream, count: int, *parameters: Any) -> np.ndarray:

@@ -1,11 +1,12 @@
 """The studentized range, by the quadrature and the secant search of Copenhaver and Holland (1988).
 
 Their method is good to about eight decimals, and its quantiles to four. Those errors show in R's printed digits, so
-a more exact integral would print differently.
+a more exact integral would print differently. A far upper tail is one less a sum, and so shows that sum's rounding.
 """
 
 import functools
 import math
+from decimal import Context, Decimal, localcontext
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,37 @@ from scipy import special
 
 from rlm.errors import warn
 from rlm.probability.elementwise import both_tails, elementwise
+from rlm.probability.libm import exp, log
 from rlm.probability.polynomial import horner
+from rlm.probability.saddle_point import stirling_error
 
 _RANGE_ENDS = 8.0
 _KNOWN_VARIANCE_ABOVE = 25000
-_legendre = functools.cache(special.roots_legendre)
+
+
+@functools.cache
+def _legendre(order: int) -> tuple[np.ndarray, np.ndarray]:
+    """Gauss-Legendre nodes and weights, right to the last bit: SciPy's nodes, after two of Newton's steps."""
+    nodes, weights = [], []
+    with localcontext(Context(prec=40)):
+        for x in map(Decimal.from_float, special.roots_legendre(order)[0]):
+            for _ in range(2):
+                value, before = x, Decimal(1)
+                for k in range(2, order + 1):
+                    value, before = ((2 * k - 1) * x * value - (k - 1) * before) / k, value
+                slope = order * (x * value - before) / (x * x - 1)
+                x -= value / slope
+            nodes.append(float(x))
+            weights.append(float(2 / ((1 - x * x) * slope * slope)))
+    return np.array(nodes), np.array(weights)
+
+
+def _log_gamma(x: float) -> float:
+    """Rounded as R's is, since its last bit scales the whole integral."""
+    if x <= 10:
+        steps = math.floor(x - 1)
+        return math.log(math.prod([math.gamma(x - steps), *(x - steps + k for k in range(steps))]))
+    return 0.9189385332046728 + (x - 0.5) * math.log(x) - x + stirling_error(np.float64(x))
 
 
 def _range_cdf(w: np.ndarray, means: float, ranges: float) -> np.ndarray:
@@ -37,15 +64,21 @@ def _range_cdf(w: np.ndarray, means: float, ranges: float) -> np.ndarray:
     return np.where(w / 2 >= _RANGE_ENDS, 1, np.where(p <= math.exp(-30 / ranges), 0, np.minimum(p**ranges, 1)))
 
 
+def _radius(df: float) -> float:
+    return 1 if df <= 100 else 0.5 if df <= 800 else 0.25 if df <= 5000 else 0.125
+
+
 @functools.lru_cache(maxsize=64)
-def _variance_grid(df: float) -> tuple[np.ndarray, np.ndarray]:
-    """Values of the estimated standard deviation and their weights: sixteen in each interval of twice its square."""
-    nodes, weights = _legendre(16)
-    radius = 1 if df <= 100 else 0.5 if df <= 800 else 0.25 if df <= 5000 else 0.125
+def _variance_grid(df: float) -> tuple[np.ndarray, ...]:
+    """Sixteen points in each interval of twice the estimated variance: interval, deviation, weight and density."""
+    # Each interval is summed from its two ends towards its middle.
+    nodes, weights = (values[[*range(8), *range(15, 7, -1)]] for values in _legendre(16))
+    radius = _radius(df)
     u = radius * (np.arange(1, 100, 2)[:, None] + nodes)
-    logs = df / 2 * math.log(df / 4) - math.lgamma(df / 2) + math.log(radius) + (df / 2 - 1) * np.log(u) - u * df / 4
-    counted = logs >= -30
-    return np.sqrt(u[counted] / 2), (weights * np.exp(logs))[counted]
+    constant = df / 2 * math.log(df) - df * math.log(2) - _log_gamma(df / 2) + math.log(radius)
+    logs = constant + (df / 2 - 1) * log(u) - u * df / 4
+    intervals, points = counted = (logs >= -30).nonzero()
+    return intervals, np.sqrt(u[counted] / 2), weights[points], exp(logs[counted])
 
 
 def _cdf(q: float, means: float, df: float, ranges: float) -> float:
@@ -53,8 +86,11 @@ def _cdf(q: float, means: float, df: float, ranges: float) -> float:
         return float(q > 0)
     if df > _KNOWN_VARIANCE_ABOVE:
         return float(_range_cdf(np.array([q]), means, ranges)[0])
-    deviations, weights = _variance_grid(df)
-    return min(float(weights @ _range_cdf(q * deviations, means, ranges)), 1.0)
+    intervals, deviations, weights, densities = _variance_grid(df)
+    sums = np.bincount(intervals, _range_cdf(q * deviations, means, ranges) * weights * densities)
+    # Past the peak of the density, the first negligible interval ends the sum.
+    negligible = (sums <= 1e-14) & (np.arange(1, len(sums) + 1) * _radius(df) >= 1)
+    return min(float(np.where(negligible.cumsum(), 0, sums).cumsum()[-1]), 1.0)
 
 
 def _first_guess(p: float, means: float, df: float) -> float:

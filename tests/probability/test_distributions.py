@@ -62,3 +62,12 @@ def test_results_take_the_shape_of_the_arguments():
     series = pd.Series([0.0, np.nan], index=[7, 9], name="z")
     pd.testing.assert_series_equal(rlm.pnorm(series), series + 0.5)
     assert series[7] == 0
+
+
+@pytest.mark.parametrize(("family", "parameters"), [("t", (9,)), ("chisq", (3,)), ("f", (3, 11))])
+def test_a_noncentral_vector_is_its_elements(family, parameters):
+    density, cdf, _ = functions(family)
+    x, ncp = np.linspace(0.5, 4, 1500), np.linspace(3, 0.1, 1500)
+    for function in (density, cdf):
+        alone = [function(one, *parameters, ncp=shift) for one, shift in zip(x[::107], ncp[::107], strict=True)]
+        np.testing.assert_allclose(function(x, *parameters, ncp=ncp)[::107], alone, rtol=1e-10)
