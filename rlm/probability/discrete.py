@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rlm.errors import warn
 from rlm.probability.continuous import standard_normal_quantile
@@ -26,6 +27,14 @@ def _warn_of_fractions(name: str, x: Any) -> None:
 def _at_whole_numbers(x: Any, logs: Any) -> Any:
     _warn_of_fractions("x", x)
     return where(_fractional(x) | (x < 0), -np.inf, logs)
+
+
+def _once_per_count(kernel: Kernel, counts: Any, *parameters: Any) -> Any:
+    """`kernel(counts, *parameters)`. A long vector of counts from one distribution has few distinct values."""
+    if np.size(counts) < 1000 or any(map(np.ndim, parameters)):
+        return kernel(counts, *parameters)
+    codes, distinct = pd.factorize(counts, use_na_sentinel=False)
+    return kernel(distinct, *parameters)[codes]
 
 
 def _quantile(cdf: Kernel, p: Any, lower: bool, log: bool, mean: Any, variance: Any, largest: Any) -> Any:
@@ -76,7 +85,7 @@ def dbinom(x: Any, size: Any, prob: Any, log: bool = False) -> Any:
             value = amend(value, (x == 0) & (1 - (1 - prob) == prob), np.power, 1 - prob, size)
         return valid(_is_binomial(size, prob), value)
 
-    return elementwise(density, x, size, prob)
+    return elementwise(lambda *columns: _once_per_count(density, *columns), x, size, prob)
 
 
 def pbinom(q: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = False) -> Any:
@@ -103,7 +112,7 @@ def qbinom(p: Any, size: Any, prob: Any, lower_tail: bool = True, log_p: bool = 
 
     def quantile(p: Any, size: Any, prob: Any) -> Any:
         def cdf(count: Any) -> Any:
-            return _binomial_cdf(count, size, prob, lower_tail, log_p)
+            return _once_per_count(_binomial_cdf, count, size, prob, lower_tail, log_p)
 
         size = np.rint(size)
         counts = _quantile(cdf, p, lower_tail, log_p, size * prob, size * prob * (1 - prob), size)
@@ -152,7 +161,7 @@ def qpois(p: Any, lambda_: Any, lower_tail: bool = True, log_p: bool = False) ->
 
     def quantile(p: Any, mean: Any) -> Any:
         def cdf(count: Any) -> Any:
-            return _poisson_cdf(count, mean, lower_tail, log_p)
+            return _once_per_count(_poisson_cdf, count, mean, lower_tail, log_p)
 
         counts = _quantile(cdf, p, lower_tail, log_p, mean, mean, where(mean == 0, 0.0, np.inf))
         return valid((mean >= 0) & (mean < np.inf), counts)

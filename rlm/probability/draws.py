@@ -31,12 +31,12 @@ _INF = math.inf
 
 def _recycled(n: Any, **parameters: Any) -> tuple[Any, ...]:
     """The number of draws, then each parameter as one float or as a value for every draw."""
-    if isinstance(n, Sized) and not isinstance(n, str):
+    if not isinstance(n, (int, str)) and isinstance(n, Sized):
         n = as_numeric(n, "n")[0] if (length := len(as_vector(n, "n"))) == 1 else length
     count = whole_count(n, "invalid arguments")
 
     def recycle(name: str, value: Any) -> Any:
-        if isinstance(value, int | float):
+        if isinstance(value, (int, float)):
             return float(value)
         values = as_numeric(value, name)
         if len(values) < 2:

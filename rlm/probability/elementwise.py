@@ -103,6 +103,11 @@ def from_log(logs: Any, log: bool) -> Any:
     return logs if log else np.exp(logs)
 
 
+def complement(p: Any) -> Any:
+    """1 - p, rounded twice as in R. That shows when a tiny p-value is worked out as `1 - pf(...)`."""
+    return 0.5 - p + 0.5
+
+
 def log_complement(log_p: Any) -> Any:
     """log(1 - p) from log(p)."""
     return where(log_p > -math.log(2), np.log(-np.expm1(log_p)), np.log1p(-np.exp(log_p)))
@@ -116,7 +121,7 @@ def step(reached: Any, lower: bool, log: bool) -> Any:
 def both_tails(p: Any, lower: bool, log: bool) -> tuple[Any, Any]:
     """The probabilities below and above a quantile, each as precise as it can be; NaN if `p` is none."""
     p = valid(p <= 0 if log else (p >= 0) & (p <= 1), p)
-    given, other = (np.exp(p), -np.expm1(p)) if log else (p, 1 - p)
+    given, other = (np.exp(p), -np.expm1(p)) if log else (p, complement(p))
     return (given, other) if lower else (other, given)
 
 

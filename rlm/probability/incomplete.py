@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rlm.probability.elementwise import amend, both_tails, invert, where
+from rlm.probability.elementwise import amend, both_tails, complement, invert, where
 from rlm.probability.saddle_point import log_beta_kernel, log_poisson_term
 
 _TINY = 1e-280
@@ -27,11 +27,6 @@ def _continued_fraction(first: Any, term: Callable[[int], tuple[Any, Any]]) -> A
         if k % 2 and not np.any(np.abs(c * d - 1) > 1e-15):
             break
     return value
-
-
-def complement(p: Any) -> Any:
-    """1 - p, rounded twice as in R. That shows when a tiny p-value is worked out as `1 - pf(...)`."""
-    return 0.5 - p + 0.5
 
 
 def beta_tail(x: Any, y: Any, a: Any, b: Any, lower: bool, log: bool) -> Any:

@@ -11,8 +11,18 @@ from scipy import special
 
 from rlm.probability import noncentral
 from rlm.probability.continuous import dgamma, normal_tail, pgamma, qgamma, standard_normal_quantile
-from rlm.probability.elementwise import Kernel, amend, both_tails, elementwise, from_log, invert, valid, where
-from rlm.probability.incomplete import beta_quantile, beta_tail, beyond_scipy, complement, gamma_quantile, gamma_tail
+from rlm.probability.elementwise import (
+    Kernel,
+    amend,
+    both_tails,
+    complement,
+    elementwise,
+    from_log,
+    invert,
+    valid,
+    where,
+)
+from rlm.probability.incomplete import beta_quantile, beta_tail, beyond_scipy, gamma_quantile, gamma_tail
 from rlm.probability.saddle_point import log_beta_kernel, log_gamma_density, log_poisson_term
 
 # Above this many degrees of freedom R takes F quantiles from the chi-squared.

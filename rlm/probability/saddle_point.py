@@ -48,10 +48,10 @@ def _deviance(x: Any, mean: Any) -> Any:
 
     def series(x: Any, mean: Any) -> Any:
         v = (x - mean) / (x + mean)
-        total, term = (x - mean) * v, 2 * x * v
+        total, term, square = (x - mean) * v, 2 * x * v, v * v
         for k in range(3, 21, 2):
-            term = term * (v * v)
-            total = total + term / k
+            term *= square
+            total += term / k
         return total
 
     ratio = x / mean

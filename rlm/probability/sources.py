@@ -22,7 +22,7 @@ from rlm.probability.stream import Stream, Uniform, draw_starts
 Method = Callable[..., Any]
 
 _BLOCK = 2**16
-# Room for the last draws of a block to finish: the chance that one needs more is far below 1e-30.
+# Room for the last draws of a block to finish: the chance that one needs more is negligible.
 _MARGIN = 4096
 # Below these numbers of draws, and of lanes, a Python loop is quicker than NumPy's calls.
 _FEW_DRAWS, _FEW_LANES = 1000, 8

@@ -29,7 +29,8 @@ def without_replacement(stream: Stream, prob: np.ndarray, size: int) -> np.ndarr
         picks.append(which * width + pick)
         mass -= block[pick]
         block[pick] = 0
-        totals[which] = block.sum()
+        if len(blocks) > 1:
+            totals[which] = block.sum()
     return order[picks]
 
 

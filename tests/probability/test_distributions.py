@@ -71,3 +71,12 @@ def test_a_noncentral_vector_is_its_elements(family, parameters):
     for function in (density, cdf):
         alone = [function(one, *parameters, ncp=shift) for one, shift in zip(x[::107], ncp[::107], strict=True)]
         np.testing.assert_allclose(function(x, *parameters, ncp=ncp)[::107], alone, rtol=1e-10)
+
+
+@pytest.mark.parametrize(("family", "parameters"), DISCRETE)
+def test_a_long_vector_of_counts_is_its_pieces(family, parameters):
+    density, _, quantile = functions(family)
+    p = np.append(np.linspace(0, 1, 2000), np.nan)
+    for function, x in ((quantile, p), (density, np.floor(12 * p))):
+        pieces = [function(piece, *parameters) for piece in np.array_split(x, 4)]
+        np.testing.assert_array_equal(function(x, *parameters), np.concatenate(pieces))
