@@ -47,6 +47,8 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
             raise
         except MemoryError as error:
             raise RError(f"cannot allocate vector: {function.__name__} ran out of memory. {error}") from None
+        except np.linalg.LinAlgError as error:
+            raise RError(f"error in a Lapack routine: {error}. Is the matrix empty, singular or not finite?") from error
         except Exception as error:
             for name, kinds, value in _single_values(function, args, kwargs):
                 if not any(isinstance(value, _SINGLE_VALUES[kind][0]) for kind in kinds):

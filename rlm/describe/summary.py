@@ -43,16 +43,15 @@ class VectorSummary(NamedVector):
         if self.index[0] != _STATISTICS[0]:
             return pad_all([*map(str, values), *counted])
         if self.dtype == object:
-            return [
-                "NA" if text is None else text for text in as_strings(Atomic("POSIXct", pd.DatetimeIndex(values)))
-            ] + counted
+            times = as_strings(Atomic("POSIXct", pd.DatetimeIndex(values)))
+            return ["NA" if text is None else text for text in times] + counted
         # The count of missing values is among the numbers that decide what is negligible.
         finite = iter(zapsmall([float(value) for value in self.tolist() if math.isfinite(value)], digits + zdigits))
         return format_numbers([next(finite) if math.isfinite(value) else value for value in values], digits) + counted
 
     def _text(self, digits: int | None = None, zdigits: int = 4, **print_args: Any) -> str:
         names = self.index.tolist()
-        is_whole = names[:6] == _STATISTICS and self.dtype != bool
+        is_whole = names[:6] == _STATISTICS and not any(isinstance(value, str | bool) for value in self.tolist())
         if print_args or not (is_whole or names[:1] in (["Mode"], ["Length"])):
             return super()._text(digits, **print_args)
         cells = [cell.rstrip() for cell in self.cells(_summary_digits(digits), zdigits)]
@@ -67,13 +66,17 @@ class FrameSummary(Matrix):
     """The summary of a frame: a matrix of strings such as `Mean   :3.758  `, with a column for each of the frame's."""
 
     def _text(self, digits: int | None = None, **print_args: Any) -> str:
-        if print_args or "margins" not in self.attrs:
+        is_text = all(isinstance(cell, str) or pd.isna(cell) for cell in self.to_numpy().flat)
+        if print_args or "margins" not in self.attrs or not is_text:
             return super()._text(digits, **print_args)
         if self.size == 0:
             return "< table of extent 0 x 0 >\n"
         margins = self.attrs["margins"]
         heads = [" " * math.floor(margins.get(name, 0) - display_width(name) / 2) + name for name in map(str, self)]
-        columns = [escape_all([cell or "" for cell in column]) for column in self.to_numpy().T.tolist()]
+        columns = [
+            escape_all([cell if isinstance(cell, str) else "" for cell in column])
+            for column in self.to_numpy().T.tolist()
+        ]
         return matrix_text(columns, [""] * len(self), heads, right=False)
 
 

@@ -175,6 +175,8 @@ def tapply(X: Any, INDEX: Any, FUN: Callable[..., Any], *args: Any, default: Any
     if not vectors:
         raise RError("'INDEX' is of length zero: give the group of each value")
     codes, levels = zip(*map(_groups, vectors), strict=True)
+    if dimensions(X) > 1:
+        X = np.asarray(X).ravel(order="F")
     vector = atomic(X, "X")
     if any(len(column) != len(vector) for column in codes):
         raise RError(f"arguments must have same length: X has {len(vector)} values, and INDEX must too")

@@ -1,6 +1,6 @@
 """Tests and intervals for the coefficients under any estimate of their covariance."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -48,10 +48,13 @@ class CoefficientTests(Matrix):
         intervals = _intervals(self._estimates(), parm, level)
         return intervals if len(self) > 1 else matrix(intervals.to_numpy(), None, intervals.columns)
 
-    def _estimates(self) -> "_Estimates":
+    def with_all_columns(self) -> Self:
         if self.shape[1] != len(_COLUMNS):
             raise RError("subscript out of bounds: give the table of coeftest with all its columns")
-        values, errors = np.array(self.to_numpy(dtype=float).T[:2])
+        return self
+
+    def _estimates(self) -> "_Estimates":
+        values, errors = np.array(self.with_all_columns().to_numpy(dtype=float).T[:2])
         return _Estimates(row_labels(self) or [], values, errors, self.df)
 
 

@@ -67,7 +67,7 @@ def _declared_classes(classes: Any, names: list[str]) -> list[str | None]:
     if classes is None:
         return [None] * len(names)
     if isinstance(classes, Mapping):
-        if unknown := classes.keys() - set(names):
+        if unknown := set(classes) - set(names):
             warn(f"not all columns named in 'colClasses' exist: {list_some(sorted(map(str, unknown)))}")
         kinds = [classes.get(name) for name in names]
     else:

@@ -223,7 +223,7 @@ def naming_of(labels: Any, count: int, shift: int = 0) -> Naming:
 
 def element_naming(x: Any, count: int) -> Naming:
     """The names of a vector's elements or a matrix's rows. A data frame's own numbering of its rows gives none."""
-    if not isinstance(x, pd.Series | pd.DataFrame):
+    if not isinstance(x, pd.Series | pd.DataFrame) or len(x) != count:
         return naming_of(None, count)
     naming = row_naming(x)
     numbered = type(x) is pd.DataFrame and x.index.equals(pd.RangeIndex(1 - naming.shift, count + 1 - naming.shift))

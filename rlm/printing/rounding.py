@@ -122,6 +122,8 @@ def zapsmall(x: Any, digits: float | None = None, min_d: int = 0) -> Any:
     [1] 1 0
     """
     wanted = settings.digits if digits is None else digits
+    if wanted != wanted:
+        raise RError("invalid 'digits' argument: give a number")
     if isinstance(x, list) and all(type(value) is float for value in x):
         return round_floats(x, _zap_places(max([abs(v) for v in x if v == v], default=0.0), wanted, min_d))
 

@@ -137,7 +137,8 @@ def leveneTest(
     samples, _ = split(*_response_and_cells(y, group, Source(data)))
     if len(samples) < 2:
         raise RError("contrasts can be applied only to factors with 2 or more levels: all values are in one group")
-    moments = Moments.of([np.abs(sample - centre_of(sample, **center_args)) for sample in samples])
+    centres = [as_numeric(centre_of(sample, **center_args), "center") for sample in samples]
+    moments = Moments.of([np.abs(sample - centre) for sample, centre in zip(samples, centres, strict=True)])
     warn_if_f_is_unreliable(moments.pooled_variance * moments.residual_df, moments.sizes @ moments.means**2)
     degrees, f = np.array([len(samples) - 1, int(moments.residual_df)]), moments.f_value
     return anova_table(

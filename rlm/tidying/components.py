@@ -86,7 +86,7 @@ def _summary(x: Summary, conf_int: bool = False, conf_level: float = 0.95) -> pd
 
 
 def _coeftest(x: CoefficientTests, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
-    return plain_frame(_estimates(x.index, x.to_numpy(), x.df, conf_int, conf_level), len(x))
+    return plain_frame(_estimates(x.index, x.with_all_columns().to_numpy(), x.df, conf_int, conf_level), len(x))
 
 
 def _aov(x: AovFit, intercept: bool = False) -> pd.DataFrame:
