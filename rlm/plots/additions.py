@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rlm.errors import RError, warn
-from rlm.linear.fit import Fit
 from rlm.plots.coordinates import coordinates
 from rlm.plots.device import current_plot, style_from
 from rlm.plots.marks import (
@@ -57,7 +56,7 @@ def abline(
 
 
 def _intercept_and_slope(a: Any, b: Any) -> np.ndarray:
-    if isinstance(a, Fit | Result | Mapping):
+    if isinstance(a, Result) or (isinstance(a, Mapping) and "coefficients" in a):
         line = as_numeric(a["coefficients"], "reg")
         if len(line) > 2:
             warn(f"only using the first two of {len(line)} regression coefficients")

@@ -17,8 +17,9 @@ from rlm.plots.legends import legend
 from rlm.plots.marks import draw_rectangles
 from rlm.plots.scatter import plot_points
 from rlm.plots.window import name_ticks, open_plot
-from rlm.vectors.coerce import as_numeric, as_strings
+from rlm.vectors.coerce import as_numeric, as_strings, as_value
 from rlm.vectors.tables import RowLabels
+from rlm.vectors.values import Columns
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,7 +42,7 @@ def barplot(
 
     >>> ax = barplot({"low": 3, "middle": 7, "high": 4}, col="steelblue")
     """
-    rows = np.shape(height)[0] if np.ndim(height) == 2 else 1
+    rows = len(value) if isinstance(value := as_value(height, "height"), Columns) else 1
     heights = as_numeric(height, "height").reshape(-1, max(rows, 1))
     if not heights.size:
         raise RError("need finite 'xlim' values: 'height' is empty")

@@ -139,7 +139,7 @@ def _groups(x: Any, more: tuple[Any, ...]) -> tuple[list[str], list[np.ndarray]]
         raise RError(f"invalid first argument: a box plot takes from 1 to {_MOST_BOXES:,} groups")
     names = names or [str(number) for number in range(1, len(columns) + 1)]
     # In a frame, R draws a factor's codes.
-    return names, [as_floats(column) if is_table(x) else as_numeric(column) for column in columns]
+    return names, [as_floats(column) if is_table(x) and not more else as_numeric(column) for column in columns]
 
 
 def _draw(

@@ -17,7 +17,7 @@ from rlm.plots.scatter import plot_points
 from rlm.plots.style import warn_of_unused
 from rlm.printing.containers import NamedVector
 from rlm.printing.printable import RList
-from rlm.vectors.coerce import as_count, as_numeric
+from rlm.vectors.coerce import as_count, as_numeric, as_vector
 from rlm.vectors.moments import quantiles
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def ppoints(n: Any, a: float | None = None) -> np.ndarray:
     >>> show(ppoints(4))
     [1] 0.1470588 0.3823529 0.6176471 0.8529412
     """
-    count = np.size(n) if np.size(n) > 1 else as_count(n, "n", _MOST_POINTS)
+    count = size if (size := len(as_vector(n, "n"))) > 1 else as_count(n, "n", _MOST_POINTS)
     a = (3 / 8 if count <= 10 else 1 / 2) if a is None else a
     return (np.arange(1, count + 1) - a) / (count + 1 - 2 * a)
 

@@ -71,6 +71,8 @@ def matplot(
     >>> ax = matplot(data("iris").iloc[:, :4], type="l")
     """
     columns = [numbers(column, "y") for column in columns_of(x if y is None else y)[1]]
+    if not columns:
+        raise RError("must specify at least one of 'x' and 'y': there are no columns to plot")
     along = [np.arange(1.0, len(columns[0]) + 1)] if y is None else [numbers(c, "x") for c in columns_of(x)[1]]
     if len({len(column) for column in along + columns}) > 1:
         raise RError("'x' and 'y' must have same number of rows")

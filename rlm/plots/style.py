@@ -170,7 +170,7 @@ def as_hex(rgba: np.ndarray) -> str:
 
 def dashes(lty: Any) -> Any:
     """matplotlib's line style for R's: a number, a name, or hex digits that count what is on and off."""
-    if lty is None or lty != lty or lty in (0, "blank"):
+    if lty is None or lty != lty or lty in (0, "blank", np.inf, -np.inf):
         return "none"
     name = list(_DASHES)[(int(lty) - 1) % len(_DASHES)] if isinstance(lty, int | float | np.number) else str(lty)
     pattern = _DASHES.get(name, name)
