@@ -71,13 +71,17 @@ def aov(
     return fit_model(Aov, call, Scope.of_caller(env))
 
 
-def summary_lm(object: Any, correlation: bool = False) -> Any:
+def summary_lm(object: Any, correlation: bool = False, symbolic_cor: bool = False) -> Any:
     """The table of coefficients, even for a model from `aov`. R: `summary.lm`.
 
     >>> show(summary_lm(aov("yield ~ K", data("npk"))).sigma)
     [1] 5.958811
     """
-    return summarize_fit(as_fit(object, "summary.lm", several_responses=True), as_flag(correlation, "correlation"))
+    return summarize_fit(
+        as_fit(object, "summary.lm", several_responses=True),
+        as_flag(correlation, "correlation"),
+        as_flag(symbolic_cor, "symbolic.cor"),
+    )
 
 
 def summary_aov(object: Any, intercept: bool = False, split: Any = None) -> Any:

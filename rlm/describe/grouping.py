@@ -13,6 +13,7 @@ from rlm.design.formula import Formula, as_formula
 from rlm.design.frame import build_frame
 from rlm.errors import RError
 from rlm.language.syntax import DOT, Name, call, names_in
+from rlm.printing.containers import Frame, frame
 from rlm.printing.values import is_scalar
 from rlm.vectors.coerce import as_numeric, as_vector
 from rlm.vectors.factors import as_factor
@@ -24,12 +25,12 @@ Named = dict[str, Vector]
 
 def aggregate(
     x: Any, by: Any = None, FUN: Any = None, *args: Any, data: Any = None, subset: Any = None, **kwargs: Any
-) -> pd.DataFrame:
+) -> Frame:
     """A function's value in each group, for "y ~ a + b" on data, or for `x` and a list `by`. R: `aggregate`.
 
     A function that gives several numbers gives a column for each. A dict as `by` names the groups.
 
-    >>> show(aggregate("mpg ~ am", data("mtcars"), mean))
+    >>> aggregate("mpg ~ am", data("mtcars"), mean)
       am      mpg
     1  0 17.14737
     2  1 24.39231
@@ -52,19 +53,19 @@ def aggregate(
         raise RError("no rows to aggregate: every row has a missing value, or is outside the subset")
     keys = {name: group[[rows[0] for rows in parts]] for name, group in groups.items()}
     results = {name: _per_group(y, parts, lambda part: FUN(part, *args, **kwargs)) for name, y in responses.items()}
-    return frame_of(keys | results)
+    return frame(dict(frame_of(keys | results).items()), None)
 
 
 def _of_formula(formula: Formula, data: Any, subset: Any) -> tuple[Named, Named]:
     if formula.left is None:
         raise RError("argument 'x' must have both left and right hand sides, as in \"y ~ group\"")
     if formula.left == DOT:
-        used = set(names_in(formula.right))
-        formula = Formula(call("cbind", *(Name(own) for own in Table(data).names if own not in used)), formula.right)
-    frame = build_frame(formula, data, subset, drop_unused_levels=False)
-    groups = {name: as_vector(column) for name, column in zip(frame.names[1:], frame.columns[1:], strict=True)}
-    if not isinstance(response := frame.columns[0], Columns):
-        return {frame.names[0]: response}, groups
+        taken = set(names_in(formula.right))
+        formula = Formula(call("cbind", *(Name(own) for own in Table(data).names if own not in taken)), formula.right)
+    used = build_frame(formula, data, subset, drop_unused_levels=False)
+    groups = {name: as_vector(column) for name, column in zip(used.names[1:], used.columns[1:], strict=True)}
+    if not isinstance(response := used.columns[0], Columns):
+        return {used.names[0]: response}, groups
     names = response.names or [""] * response.values.shape[1]
     return {name or f"V{j + 1}": response.values[:, j] for j, name in enumerate(names)}, groups
 
@@ -98,17 +99,17 @@ def xtabs(formula: Any = "~ .", data: Any = None, subset: Any = None, *, drop_un
       0  3  4 12
       1  8  3  2
     """
-    frame = build_frame(formula, data, subset, "na.pass", drop_unused_levels=drop_unused_levels)
-    first = int(frame.terms.has_response)
-    if len(frame.columns) == first or any(len(term) > 1 for term in frame.terms.terms):
+    used = build_frame(formula, data, subset, "na.pass", drop_unused_levels=drop_unused_levels)
+    first = int(used.terms.has_response)
+    if len(used.columns) == first or any(len(term) > 1 for term in used.terms.terms):
         raise RError('interactions are not allowed, and a group is needed: write "~ a + b"')
-    if any(isinstance(column, Columns) for column in frame.columns):
+    if any(isinstance(column, Columns) for column in used.columns):
         raise RError("xtabs() takes vectors, not matrices: make a table for each column")
-    factors = [as_factor(column) for column in frame.columns[first:]]
+    factors = [as_factor(column) for column in used.columns[first:]]
     shape = [len(factor.levels) for factor in factors]
     cells = cell_numbers([factor.codes.astype(np.int64) for factor in factors], shape)
-    totals = np.bincount(cells + 1, as_numeric(frame.columns[0]) if first else None, int(np.prod(shape)) + 1)[1:]
+    totals = np.bincount(cells + 1, as_numeric(used.columns[0]) if first else None, int(np.prod(shape)) + 1)[1:]
     axes = [
-        pd.Index(own.levels, dtype=object, name=name) for own, name in zip(factors, frame.names[first:], strict=True)
+        pd.Index(own.levels, dtype=object, name=name) for own, name in zip(factors, used.names[first:], strict=True)
     ]
     return folded(totals.reshape(shape), axes)

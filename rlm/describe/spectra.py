@@ -55,7 +55,7 @@ def kappa(z: Any, exact: bool = False) -> float:
     [1] 50.71291
     """
     if isinstance(z, Fit):
-        packed = z["qr"]["qr"].to_numpy()
+        packed = _finite_matrix(z["qr"]["qr"])
     else:
         values = _finite_matrix(z)
         packed = np.linalg.qr(values if values.shape[0] >= values.shape[1] else values.T, mode="r")

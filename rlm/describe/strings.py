@@ -7,7 +7,7 @@ import numpy as np
 from rlm.describe.inputs import atomic
 from rlm.language.operators import recycled
 from rlm.printing.numbers import format_number
-from rlm.vectors.coerce import as_string, as_strings, text_of
+from rlm.vectors.coerce import as_string, as_strings
 from rlm.vectors.public import public
 
 
@@ -27,7 +27,7 @@ def paste(*parts: Any, sep: Any = " ", collapse: Any = None) -> Any:
     joined = list(map(as_string(sep, "sep").join, rows))
     if collapse is not None:
         return as_string(collapse, "collapse").join(joined)
-    return joined[0] if len(joined) == 1 else text_of(joined)
+    return joined[0] if len(joined) == 1 else np.array(joined, dtype=object)
 
 
 @public
@@ -46,7 +46,8 @@ def cat(*parts: Any, sep: str = " ") -> None:
     >>> cat("sigma:", sigma(lm("dist ~ speed", data("cars"))), "\n")
     sigma: 15.37959
     """
-    sep, words = as_string(sep, "sep"), []
+    sep = as_string(sep, "sep")
+    words: list[str] = []
     for part in parts:
         vector = atomic(part)
         if vector.kind == "double":

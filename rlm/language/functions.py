@@ -97,7 +97,7 @@ def column_bind(arguments: list[tuple[str, Any]]) -> Columns:
             raise RError(f"number of rows of matrices must match (see arg {number}): it has {len(value)}, not {rows}")
         numbers = as_floats(value).reshape(len(value), -1)
         names += (value.names or [""] * numbers.shape[1]) if isinstance(value, Columns) else [name]
-        columns += [np.resize(column, rows) for column in numbers.T]
+        columns += [np.tile(column, rows // len(column)) for column in numbers.T]
     return Columns(np.array(columns).reshape(len(names), rows).T, names if any(names) else None)
 
 

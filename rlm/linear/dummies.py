@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rlm.design.layout import Categorical
+from rlm.design.views import levels_view
 from rlm.errors import RError
 from rlm.linear.fit import as_fit
 from rlm.printing.containers import named_vector
@@ -28,7 +28,7 @@ class DummyCoefficients(RList):
         return "Full coefficients are \n" + matrix_text(columns, labels, [""] * len(columns))
 
 
-def dummy_coef(object: Any) -> DummyCoefficients:
+def dummy_coef(object: Any) -> RList:
     """The coefficients of each term in its factors' own levels, with zero for aliased ones. R: `dummy.coef`.
 
     >>> dummy_coef(lm("weight ~ group", data("PlantGrowth")))["group"]
@@ -36,13 +36,19 @@ def dummy_coef(object: Any) -> DummyCoefficients:
      0.000 -0.371  0.494
     """
     fit = as_fit(object, "dummy.coef")
+    if not levels_view(fit.design):
+        return RList(fit.per_coefficient(fit.beta).to_dict())
     layout, labels = fit.design.layout, ["(Intercept)", *fit.design.terms.term_labels]
     terms = {}
     for columns, _, factors, coding in layout.parts:
         label = labels[layout.assign[columns[0]]]
         if label in terms:
             raise RError(f"dummy_coef() is not implemented for a term with a matrix, such as {label}: use coef()")
-        levels = [shape.levels for i in reversed(factors) if isinstance(shape := fit.design.shapes[i], Categorical)]
+        values = (np.eye(1) if coding is None else coding) @ fit.beta[columns]
+        values = values.reshape([len(fit.design.shapes[i][0]) for i in factors], order="F")
+        # As in R, a logical variable counts as a number, and is taken at TRUE.
+        values = values[tuple(1 if fit.design.classes[i] == "logical" else slice(None) for i in factors)]
+        levels = [fit.design.shapes[i][0] for i in reversed(factors) if fit.design.classes[i] != "logical"]
         names = [":".join(reversed(cell)) or label for cell in itertools.product(*levels)]
-        terms[label] = named_vector((np.eye(1) if coding is None else coding) @ fit.beta[columns], names)
+        terms[label] = named_vector(np.ravel(values, order="F"), names)
     return DummyCoefficients(terms)

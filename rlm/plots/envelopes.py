@@ -1,5 +1,6 @@
 """car's quantile plot, with a band that should hold each point."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -58,24 +59,26 @@ def qqPlot(
     level = 0.95 if envelope is True else as_number(envelope, "envelope")
     sample, df = (_in_place(fit), fit.df_residual - 1) if fit else (x, df)
     values = as_numeric(sample)
+    if np.ndim(sample) != 1:
+        raise RError("qqPlot() takes a vector or a model: give one column")
     order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
     if len(order) < 2 or not np.isfinite(values[order]).all() or not 0 <= level < 1 or (law == "t" and not df):
         raise RError("qqPlot() needs two or more finite values, an envelope below 1, and for t a positive df")
-    quantile, density, shape = (qt, dt, [df]) if law == "t" else (qnorm, dnorm, [])
+    quantile, density = (partial(qt, df=df), partial(dt, df=df)) if law == "t" else (qnorm, dnorm)
     shares = ppoints(len(order))
-    z, y = quantile(shares, *shape), values[order]
+    z, y = quantile(shares), values[order]
     titles = (f"{law} Quantiles", f"Studentized Residuals({name})") if fit else (f"{law} quantiles", name)
     ax = plot_points(Points(z, y, *titles), **parameters)
     if grid:
         draw_grid(lty=1, ax=ax)
-    a, b = _robust_line(z, y) if line == "robust" else quartile_line(y, distribution=lambda p: quantile(p, *shape))
+    a, b = _robust_line(z, y) if line == "robust" else quartile_line(y, distribution=quantile)
     if line != "none":
         abline(a, b, col=col_lines, lwd=lwd, ax=ax)
     if level:
         if fit and simulate:
             low, high = _simulated_band(fit, as_count(reps, "reps", _MOST_REPS), level)
         else:
-            reach = qnorm((1 + level) / 2) * b / density(z, *shape) * np.sqrt(shares * (1 - shares) / len(z))
+            reach = qnorm((1 + level) / 2) * b / density(z) * np.sqrt(shares * (1 - shares) / len(z))
             low, high = a + b * z - reach, a + b * z + reach
         polygon(np.r_[z, z[::-1]], np.r_[high, low[::-1]], border=col_lines, col=adjustcolor(col_lines, 0.15), ax=ax)
     return _label_extremes(ax, sample, order, z, y, by_position=bool(fit)) if id else None

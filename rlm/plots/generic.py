@@ -24,7 +24,9 @@ from rlm.plots.histograms import Histogram, plot_histogram
 from rlm.plots.intervals import plot_tukey
 from rlm.plots.matrices import plot_pairs
 from rlm.plots.scatter import curve, plot_points
+from rlm.plots.subsets import plot_subsets
 from rlm.printing.printable import Result
+from rlm.selection.subset_results import Subsets
 from rlm.stats.autocorrelation import Autocorrelation
 from rlm.vectors.coerce import as_value, as_vector
 from rlm.vectors.factors import as_factor
@@ -35,6 +37,7 @@ _METHODS: list[tuple[type, Callable[..., Any]]] = [
     (Fit, plot_model),
     (Counts, plot_table),
     (TukeyIntervals, plot_tukey),
+    (Subsets, plot_subsets),
     (Histogram, plot_histogram),
     (Density, plot_density),
     (Autocorrelation, plot_autocorrelation),

@@ -43,6 +43,8 @@ def interaction_plot(
     'mean of  d$len'
     """
     cells = tapply(response, [x_factor, trace_factor], fun)
+    if cells.empty:
+        raise RError("need finite 'xlim' values: the factors have no levels")
     count, traces = cells.shape
     type, places = choose(type, ["l", "p", "b", "o", "c"], "type"), np.arange(1.0, count + 1)
     # As in R, an ordered factor whose levels are numbers is drawn to scale.
@@ -82,8 +84,8 @@ def jitter(x: Any, factor: float = 1, amount: float | None = None) -> Any:
     [1] 0.9062035 0.9488496 2.0291413
     """
     values, factor = as_numeric(x), as_number(factor, "factor")
-    if not (finite := values[np.isfinite(values)]).size:
-        raise RError("'x' must be numeric, with at least one finite value")
+    if np.ndim(x) > 1 or not (finite := values[np.isfinite(values)]).size:
+        raise RError("'x' must be numeric: give a vector with at least one finite value")
     spread = np.ptp(finite) or abs(finite[0]) or 1
     if amount is None:
         distinct = np.unique(round_(finite, 3 - int(np.floor(np.log10(spread)))))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
-from rlm import RError, data, dev_off, gl, interaction_plot, lm, ordered, par, plot, png, qqPlot, set_seed
+from rlm import RError, data, dev_off, gl, interaction_plot, lm, ordered, par, plot, png, qqPlot, regsubsets, set_seed
 
 
 def limits(ax):
@@ -54,3 +54,8 @@ def test_a_thin_character_leaves_ink(tmp_path):
     plot([1, 2, 3], pch="+", axes=False, ann=False)
     dev_off()
     assert np.min(imread(tmp_path / "plus.png")[..., :3]) < 0.7
+
+
+def test_the_best_subset_is_drawn_on_top():
+    ax = plot(regsubsets("mpg ~ .", data("mtcars"), nvmax=5))
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["-38", "-43", "-45", "-46", "-47"]
