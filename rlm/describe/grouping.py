@@ -53,7 +53,7 @@ def aggregate(
         raise RError("no rows to aggregate: every row has a missing value, or is outside the subset")
     keys = {name: group[[rows[0] for rows in parts]] for name, group in groups.items()}
     results = {name: _per_group(y, parts, lambda part: FUN(part, *args, **kwargs)) for name, y in responses.items()}
-    return frame(dict(frame_of(keys | results).items()), None)
+    return frame({str(name): column for name, column in frame_of(keys | results).items()}, None)
 
 
 def _of_formula(formula: Formula, data: Any, subset: Any) -> tuple[Named, Named]:

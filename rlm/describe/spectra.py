@@ -58,7 +58,7 @@ def kappa(z: Any, exact: bool = False) -> float:
         packed = _finite_matrix(z["qr"]["qr"])
     else:
         values = _finite_matrix(z)
-        packed = np.linalg.qr(values if values.shape[0] >= values.shape[1] else values.T, mode="r")
+        packed = np.asarray(np.linalg.qr(values if values.shape[0] >= values.shape[1] else values.T, mode="r"))
     triangle = np.triu(packed[: min(packed.shape), : min(packed.shape)])
     if not triangle.diagonal().all():
         return np.inf

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rlm.errors import RError, choose
-from rlm.linear.decomposition import effects_field
+from rlm.linear.decomposition import column_order, effects_field
 from rlm.linear.fit import Fit, as_fit
 from rlm.linear.term_effects import term_effects
 from rlm.printing.containers import named_vector
@@ -131,10 +131,10 @@ def variable_names(object: Any, full: bool = False) -> list[str]:
     ['(Intercept)', 'speed']
     """
     fit = as_fit(object, "variable.names", several_responses=True)
-    return [fit.names[j] for j in np.argsort(fit.solution.aliased, kind="stable")[: None if full else fit.rank]]
+    return [fit.names[j] for j in column_order(fit)[: None if full else fit.rank]]
 
 
-def case_names(object: Any, full: bool = False) -> list[str]:
+def case_names(object: Any, full: bool = False) -> list[str | None]:
     """The names of the rows in the fit; if `full`, with those of zero weight. R: `case.names`.
 
     >>> case_names(lm("mpg ~ wt", data("mtcars")))[:2]
@@ -142,7 +142,10 @@ def case_names(object: Any, full: bool = False) -> list[str]:
     """
     fit = as_fit(object, "case.names", several_responses=True)
     row_weights, rows = fit.frame.labelled(np.ones(len(fit.frame)) if fit.weights is None else fit.weights)
-    return (rows if full else rows[row_weights != 0]).names()
+    if full or fit.weights is None:
+        return list(rows.names())
+    # Under na.exclude a row's weight is NA, and then so is its name.
+    return [name if weight > 0 else None for name, weight in zip(rows.names(), row_weights, strict=True) if weight]
 
 
 def effects(object: Any) -> Any:

@@ -11,9 +11,17 @@ from rlm.printing.printable import RList
 from rlm.vectors.values import Floats
 
 
+def column_order(fit: Fit) -> np.ndarray:
+    """R moves each aliased column to the end, until it has kept as many columns as there are rows."""
+    moved = fit.solution.aliased.copy()
+    if 0 < fit.rank == fit.nobs:
+        moved[fit.solution.kept[-1] :] = False
+    return np.argsort(moved, kind="stable")
+
+
 def _householder(fit: Fit) -> tuple[Floats, Floats, np.ndarray, Floats]:
     """LAPACK's packed QR of the rows of positive weight, its scalars, the column order, and the weighted response."""
-    pivot = np.argsort(fit.solution.aliased, kind="stable")
+    pivot = column_order(fit)
     roots = np.ones(len(fit.frame)) if fit.weights is None else np.sqrt(fit.weights)
     target = (fit.response.T - (0 if fit.offset is None else fit.offset)) * roots
     packed, scalars = lapack.dgeqrf((fit.x.dense()[:, pivot] * roots[:, None])[roots > 0])[:2]

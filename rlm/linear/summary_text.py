@@ -110,5 +110,6 @@ def _symbols_text(correlation: Matrix) -> str:
     marks[sizes >= 1 - 1e-5], marks[np.isnan(sizes)] = "1", "?"
     marks[np.triu_indices(len(marks), 1)] = ""
     key = "".join(f" '{symbol}' {end}" for symbol, end in _SYMBOL_UP_TO.items())
+    key += " \\t    ## NA: '?'" * bool(np.isnan(sizes).any())
     table = matrix_text(marks.T.tolist(), list(correlation.index), [""] * len(marks), right=False)
     return f'{table}attr(,"legend")\n[1] 0{key}\n'

@@ -21,7 +21,7 @@ def checks(scene: Scene) -> Iterator[Check]:
         model = f"lm(@y ~ {' + '.join(map(quoted, scene.some(scene.numeric, 2)))} + k@, d)"
         for name, code in {
             "kappa": f"kappa({model})\nkappa({model}, exact = TRUE)",
-            "eigen": f"eigen(cov2cor(vcov({model})))",
+            "eigen": f"eigen(round(cov2cor(vcov({model})), 6))",  # The signs of vectors turn on the last bits.
             "durbinWatsonTest": f"set.seed(1)\ndurbinWatsonTest({model}, max.lag = 2, reps = 50)",
         }.items():
             r = code.replace("@", "").replace("durbin", "car::durbin")
