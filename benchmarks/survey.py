@@ -23,7 +23,7 @@ from tools.differential.scene import Check
 
 _HERE = Path(__file__).resolve().parent
 SMALL = 100
-# A call is repeated until a batch lasts this long, and the best batch counts. A long call on a large input is made once.
+# A call is repeated until a batch lasts long enough, and the best batch counts. A long, large call is made once.
 _BATCH_SECONDS, _BATCHES, _LONG_SECONDS = 0.01, 3, 0.1
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rlm.probability.elementwise import where
 from rlm.probability.polynomial import horner
 from rlm.probability.sources import Source
 
@@ -91,7 +92,7 @@ class _Envelope:
         """The count, or -1 if it is rejected."""
         count = source.trunc(x)
         accepted = (v > 0) & (v <= 1) & (v <= source.at_counts(_relative_probability, count, self))
-        return accepted * (count + 1) - 1
+        return where(accepted, count, -1.0)
 
     def relative_probability(self, count: int) -> float:
         """The probability of `count` over that of the mode, as the paper approximates it."""

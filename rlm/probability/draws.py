@@ -67,20 +67,26 @@ def _each(method: Method, run: Callable[..., np.ndarray] = repeated) -> Callable
     return functools.partial(run, method, stream)
 
 
-def _one_number_each(
-    at_once: Callable[..., np.ndarray | None], method: Method, count: int, *parameters: Any
+def _mostly_inverted(
+    at_once: Callable[..., np.ndarray | None], method: Method, inverted: Any, count: int, *parameters: Any
 ) -> np.ndarray:
-    """Draws by inversion, a block at a time, unless `at_once` finds that one of them needs a second number."""
-    drawn = np.empty(count)
-    for start in range(0, count, _BLOCK):
-        size = min(_BLOCK, count - start)
-        block = [p if isinstance(p, float) else p[start : start + size] for p in parameters]
-        values = at_once(stream.peek(size), *block)
+    """Draws that take one number each where `inverted` holds, made a run at a time unless the runs are short.
+
+    `at_once` gives None if it finds that a draw needs a second number after all.
+    """
+    others = np.empty(0, int) if _all(inverted) else np.broadcast_to(np.logical_not(inverted), count).nonzero()[0]
+    if count < 20 or 200 * len(others) > count:
+        return repeated(method, stream, count, *parameters)
+    drawn, alone = np.empty(count), set(others.tolist())
+    edges = sorted({*range(0, count, _BLOCK), *alone, *(position + 1 for position in alone), count})
+    for start, end in itertools.pairwise(edges):
+        run = [p if isinstance(p, float) else p[start:end] for p in parameters]
+        values = None if start in alone else at_once(stream.peek(end - start), *run)
         if values is None:
-            values = one_by_one(method, stream, size, *block)
+            values = one_by_one(method, stream, end - start, *run)
         else:
-            stream.advance(size)
-        drawn[start : start + size] = values
+            stream.advance(end - start)
+        drawn[start:end] = values
     return drawn
 
 
@@ -247,9 +253,8 @@ def rpois(n: Any, lambda_: Any) -> np.ndarray:
     """
 
     def draw(count: int, mean: Any) -> np.ndarray:
-        if count > 20 and _all((mean > 0) & (mean < poisson_draws.TABLE_BELOW)):
-            return _one_number_each(poisson_draws.by_table, poisson_draws.next_poisson, count, mean)
-        return _each(poisson_draws.next_poisson)(count, mean)
+        tabled = (mean > 0) & (mean < poisson_draws.TABLE_BELOW)
+        return _mostly_inverted(poisson_draws.by_table, poisson_draws.next_poisson, tabled, count, mean)
 
     count, mean = _recycled(n, lambda_=lambda_)
     return _as_counts(_where((mean >= 0) & (mean < _INF), count, draw, mean))
@@ -272,9 +277,8 @@ def rbinom(n: Any, size: Any, prob: Any) -> np.ndarray:
 
     def draw(count: int, size: Any, prob: Any) -> np.ndarray:
         rarer = size * np.minimum(prob, 1 - prob)
-        if count > 50 and _all((rarer > 0) & (rarer < binomial_draws.INVERSION_BELOW) & (size < 2**31 - 1)):
-            return _one_number_each(binomial_draws.by_inversion, _next_binomial, count, size, prob)
-        return _each(_next_binomial)(count, size, prob)
+        inverted = (rarer > 0) & (rarer < binomial_draws.INVERSION_BELOW) & (size < 2**31 - 1)
+        return _mostly_inverted(binomial_draws.by_inversion, _next_binomial, inverted, count, size, prob)
 
     count, size, prob = _recycled(n, size=size, prob=prob)
     return _as_counts(_where((size >= 0) & (size % 1 == 0) & (prob >= 0) & (prob <= 1), count, draw, size, prob))

@@ -7,9 +7,11 @@ GD: Generating gamma variates by a modified rejection technique, CACM 25 (1982).
 import math
 from typing import Any
 
+from rlm.probability.elementwise import where
 from rlm.probability.polynomial import horner
 from rlm.probability.sources import Source
 
+_REJECTED = -1.0
 _LEAST_T = -0.71874483771719
 _GD_Q = (2.424e-4, 2.4511e-4, -7.388e-5, 0.00144121, 0.00801191, 0.02083148, 0.04166669)
 _GD_A = (0.1233795, -0.1367177, 0.1423657, -0.1662921, 0.2000062, -0.250003, 0.3333333)
@@ -34,16 +36,17 @@ def _small_shape(source: Source, shape: float) -> tuple[Any, Any]:
     bound = 1 + 0.36787944117144233 * shape
     p = bound * source.uniform()
     x = source.either(p >= 1, _above_one, _below_one, p, bound, shape)
-    least = (p < 1) * x + (1 - shape) * source.log(source.maximum(x, 1))
-    return source.exponential() >= least, x
+    return x >= 0, x
 
 
 def _above_one(source: Source, p: Any, bound: float, shape: float) -> Any:
-    return -source.log((bound - p) / shape)
+    x = -source.log((bound - p) / shape)
+    return where(source.exponential() >= (1 - shape) * source.log(x), x, _REJECTED)
 
 
 def _below_one(source: Source, p: Any, bound: float, shape: float) -> Any:
-    return source.exp(source.log(p) / shape)
+    x = source.exp(source.log(p) / shape)
+    return where(source.exponential() >= x, x, _REJECTED)
 
 
 def _squeeze(source: Source, value: Any, shape: float, scale: float, s: float, t: Any) -> Any:

@@ -44,6 +44,16 @@ def test_one_large_call_draws_what_many_small_ones_do(draw):
     np.testing.assert_array_equal(seeded(lambda: draw(4000)), in_pieces)
 
 
+@pytest.mark.parametrize(
+    ("draw", "odd"), [(rlm.rpois, [0, 40, 12, 0]), (lambda n, p: rlm.rbinom(n, 90, p), [1, 0.5, 0, 0.4])]
+)
+def test_a_few_parameters_that_need_another_method(draw, odd):
+    parameter = np.linspace(0.01, 0.2, 1500)
+    parameter[[0, 700, 701, -1]] = odd
+    in_pieces = seeded(lambda: np.concatenate([draw(10, piece) for piece in parameter.reshape(-1, 10)]))
+    np.testing.assert_array_equal(seeded(lambda: draw(1500, parameter)), in_pieces)
+
+
 def test_exponentials_in_blocks_agree_at_powers_of_two():
     def prepared():
         stream = Stream()
