@@ -67,7 +67,7 @@ def aov(
     for variable in terms_of(parsed, Table(data).names).variables:
         if isinstance(variable, Call) and variable.function == "Error":
             raise RError("Error() strata are not supported: aov fits models with a single error term")
-    call = ModelCall("aov", parsed, {}, {}).changed(site, given, positional=True)
+    call = ModelCall.made("aov", parsed, site, given)
     return fit_model(Aov, call, Scope.of_caller(env))
 
 

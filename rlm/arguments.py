@@ -38,9 +38,10 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     def for_users(*args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
-        for name, kinds, value in _single_values(function, args, kwargs):
-            if isinstance(value, str) and "bool" in kinds and "str" not in kinds:
-                raise _invalid(name, kinds, value)
+        if kwargs or len(args) > _first_flag(function):
+            for name, kinds, value in _single_values(function, args, kwargs):
+                if isinstance(value, str) and "bool" in kinds and "str" not in kinds:
+                    raise _invalid(name, kinds, value)
         try:
             return quiet(*args, **kwargs)
         except RError:
@@ -72,6 +73,12 @@ def _single_parameters(function: Callable[..., Any]) -> dict[int | str, tuple[st
             if parameter.kind is parameter.POSITIONAL_OR_KEYWORD:
                 found[position] = parameter.name, kinds
     return found
+
+
+@functools.cache
+def _first_flag(function: Callable[..., Any]) -> float:
+    parameters = _single_parameters(function).items()
+    return min((key for key, (_, kinds) in parameters if isinstance(key, int) and "bool" in kinds), default=np.inf)
 
 
 def _single_values(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Iterator[tuple[str, Any, Any]]:

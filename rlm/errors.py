@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from types import FrameType
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
@@ -18,23 +19,24 @@ class RWarning(UserWarning):
     """A warning that R gives too."""
 
 
-def user_frame() -> tuple[FrameType, int]:
-    """The nearest frame outside rlm, and how many frames above our caller it is."""
-    frame, distance = sys._getframe(1), 0
-    while frame.f_back is not None and _is_ours(frame):
-        frame, distance = frame.f_back, distance + 1
-    return frame, distance
+def user_frame() -> tuple[FrameType, list[str]]:
+    """The nearest frame outside rlm, and the names of the functions on the way there, from our caller's on."""
+    frame, passed = sys._getframe(1), []
+    while _is_ours((code := frame.f_code).co_filename) and (outer := frame.f_back):
+        passed.append(code.co_name)
+        frame = outer
+    return frame, passed
 
 
-def _is_ours(frame: FrameType) -> bool:
+@lru_cache(maxsize=1024)
+def _is_ours(file: str) -> bool:
     # Decorators such as np.errstate put a frame of their own between two of ours.
-    file = frame.f_code.co_filename
     return file.startswith(_PACKAGE) or file.endswith(("_ufunc_config.py", "functools.py", "contextlib.py"))
 
 
 def warn(message: str) -> None:
     """Give a warning that points at the user's line."""
-    warnings.warn(message, RWarning, stacklevel=user_frame()[1] + 1)
+    warnings.warn(message, RWarning, stacklevel=len(user_frame()[1]) + 1)
 
 
 def choose(value: object, choices: Sequence[str], argument: str = "arg") -> str:

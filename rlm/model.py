@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from rlm import linear, plots
+from rlm.arguments import checked
 from rlm.design.formula import as_formula
 from rlm.design.views import contrasts_view, frame_view, levels_view, matrix_view
 from rlm.language.callsite import CallSite
 from rlm.language.scope import Scope
-from rlm.linear.call import ModelCall
+from rlm.linear.call import ARGUMENTS, ModelCall
 from rlm.linear.decomposition import effects_field, qr_field
 from rlm.linear.fit import Fit
 from rlm.linear.fitting import fit_model
@@ -20,7 +21,6 @@ from rlm.printing.containers import named_vector
 from rlm.solver.least_squares import DEFAULT_TOL
 from rlm.vectors.coerce import as_flag
 
-_DEFAULTS = {"method": "qr", "model": True, "x": False, "y": False, "qr": True, "singular_ok": True, "tol": DEFAULT_TOL}
 _FROM_STATSMODELS = {
     "fit": "lm() has already fitted the model, so leave out .fit()",
     "params": "write model.coef()",
@@ -47,13 +47,13 @@ class Model(Fit):
         """The table of coefficients, with R-squared and the F test. R: `summary.lm`."""
         return summarize_fit(self, as_flag(correlation, "correlation"), as_flag(symbolic_cor, "symbolic.cor"))
 
-    coef = linear.coef
-    residuals = linear.residuals
-    fitted = linear.fitted
-    predict = linear.predict
-    confint = linear.confint
-    vcov = linear.vcov
-    anova = linear.anova
+    coef = checked(linear.coef)
+    residuals = checked(linear.residuals)
+    fitted = checked(linear.fitted)
+    predict = checked(linear.predict)
+    confint = checked(linear.confint)
+    vcov = checked(linear.vcov)
+    anova = checked(linear.anova)
 
     def plot(self, *args: Any, **kwargs: Any) -> Any:
         """The diagnostic plots. R: `plot.lm`."""
@@ -129,18 +129,15 @@ def lm(
     (Intercept)       speed
      -17.579095    3.932409
     """
-    optional = {
-        "data": data,
-        "subset": subset,
-        "weights": weights,
-        "na_action": na_action,
-        "contrasts": contrasts,
-        "offset": offset,
-    }
     site = CallSite()
-    arguments = {name: value for name, value in optional.items() if value is not None}
-    for (name, default), value in zip(_DEFAULTS.items(), (method, model, x, y, qr, singular_ok, tol), strict=True):
-        if value is not default or site.names(name):
-            arguments[name] = value
-    call = ModelCall("lm", as_formula(formula), {}, {}).changed(site, arguments, positional=True)
-    return fit_model(Model, call, Scope.of_caller(env))
+    values = data, subset, weights, na_action, method, model, x, y, qr, singular_ok, contrasts, offset, tol
+    arguments = {
+        name: value
+        for name, value, default in zip(ARGUMENTS[1:], values, _DEFAULTS, strict=True)
+        if value is not default or (default is not None and name in site.arguments)
+    }
+    call = ModelCall.made("lm", as_formula(formula), site, arguments)
+    return fit_model(Model, call, Scope.of_caller(env, site.frame))
+
+
+_DEFAULTS = lm.__defaults__ or ()

@@ -177,9 +177,9 @@ def custom_contrast(given: Any, levels: list[str], how_many: int | None = None) 
 
 def as_categories(value: Value) -> Factor | None:
     """The factor that a variable is in a model; None if it is numeric."""
-    if is_logical(value):
-        return Factor(np.ma.filled(np.ma.asarray(value).astype(np.int32), -1), ["FALSE", "TRUE"])
-    return value if isinstance(value, Factor) else None
+    if isinstance(value, Factor):
+        return value
+    return Factor(np.ma.filled(value.astype(np.int32), -1), ["FALSE", "TRUE"]) if is_logical(value) else None
 
 
 def _with_contrast(object: Any, contr: Any = None, how_many: Any = None, base: Any = None) -> Factor:

@@ -85,23 +85,24 @@ def build_frame(
     for advice in terms.advice:
         warn(advice)
     evaluator = Evaluator(table, env if isinstance(env, Scope) else Scope.of_caller(env))
-    with np.errstate(all="ignore"):
-        columns = [evaluator.value(variable) for variable in terms.variables]
-        given = {"(weights)": weights, "(offset)": offset}
-        extras = {name: in_data(argument, evaluator, name) for name, argument in given.items() if argument is not None}
-        frame = ModelFrame(terms, columns, extras, row_labels(evaluator, terms.names, columns, extras))
-        if evaluator.scope.used:
-            frame.constants = _constants(evaluator.borrowed, len(frame))
-            frame.functions = {name: used for name, used in evaluator.scope.used.items() if callable(used)}
-        chosen = (
-            None if subset is None else positions_of(in_data(subset, evaluator, "subset"), len(frame), frame.rows.names)
-        )
-        for i, column in enumerate(columns):
-            if type(column) is not np.ndarray:
-                _inspect(frame, i, terms.variables[i], column)
-        select_rows(frame, chosen, action_name(na_action))
+    columns = list(map(evaluator.value, terms.variables))
+    extras = {}
+    for name, argument in (("(weights)", weights), ("(offset)", offset)):
+        if argument is not None:
+            extras[name] = in_data(argument, evaluator, name)
+    frame = ModelFrame(terms, columns, extras, row_labels(evaluator, terms.names, columns, extras))
+    if evaluator.scope.used:
+        frame.constants = _constants(evaluator.borrowed, len(frame))
+        frame.functions = {name: used for name, used in evaluator.scope.used.items() if callable(used)}
+    chosen = (
+        None if subset is None else positions_of(in_data(subset, evaluator, "subset"), len(frame), frame.rows.names)
+    )
+    for i, column in enumerate(columns):
+        if type(column) is not np.ndarray:
+            _inspect(frame, i, terms.variables[i], column)
+    select_rows(frame, chosen, action_name(na_action))
     if drop_unused_levels:
-        frame.columns = [_with_used_levels(*pair) for pair in zip(terms.names, frame.columns, strict=True)]
+        frame.columns = list(map(_with_used_levels, terms.names, frame.columns))
     return frame
 
 

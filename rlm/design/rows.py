@@ -11,6 +11,7 @@ from rlm.vectors.tables import RowLabels
 from rlm.vectors.values import Floats, Value, is_missing
 
 _CELLS_IN_CACHE = 1 << 16
+_DOUBLE = np.dtype(float)
 
 
 class Copies:
@@ -19,17 +20,17 @@ class Copies:
     def __init__(self, values: list[Value], chosen: Positions | None, length: int) -> None:
         if chosen is not None and (chosen < 0).any():
             values, length, chosen = [take(value, chosen) for value in values], len(chosen), None
-        self._doubles = [i for i, value in enumerate(values) if type(value) is np.ndarray and value.dtype.kind == "f"]
+        self._doubles = [i for i, value in enumerate(values) if type(value) is np.ndarray and value.dtype == _DOUBLE]
         storage = _stacked([values[i] for i in self._doubles], chosen, length)
-        stored = dict(zip(self._doubles, storage, strict=True))
-        self.values: list[Value] = [
-            stored[i] if i in stored else value.copy() if chosen is None else value[chosen]
-            for i, value in enumerate(values)
-        ]
-        # One minimum rules NaN out faster than a search does.
-        clean = stored if np.minimum.reduce(storage, axis=None, initial=0) <= 0 else ()
-        gaps = ((i, is_missing(value)) for i, value in enumerate(self.values) if i not in clean)
-        self.incomplete = {i: missing for i, missing in gaps if np.count_nonzero(missing)}
+        # One minimum rules NaN out of all the doubles faster than a search does.
+        doubles_are_complete = np.minimum.reduce(storage, axis=None, initial=0) <= 0
+        stored = dict(zip(self._doubles, storage, strict=False))
+        self.values: list[Value] = []
+        self.incomplete: dict[int, NDArray[np.bool_]] = {}
+        for i, value in enumerate(values):
+            self.values.append(stored[i] if i in stored else value.copy() if chosen is None else value[chosen])
+            if not (doubles_are_complete and i in stored) and np.count_nonzero(gaps := is_missing(self.values[i])):
+                self.incomplete[i] = gaps
 
     def keep(self, rows: NDArray[np.bool_]) -> None:
         """Drop the other rows. Doubles close up in place, which needs no second copy."""

@@ -39,17 +39,16 @@ class Design:
     def of(cls, frame: ModelFrame, contrasts: Mapping[str, Any] | None = None) -> "Design":
         terms = frame.terms
         chosen = {} if contrasts is None else _chosen_contrasts(frame, contrasts)
-        shapes = tuple(
-            _shape(name, column, chosen.get(name))
-            if i in terms.predictors or _is_idle_factor(terms, i, column)
-            else _VECTOR
-            for i, (name, column) in enumerate(zip(terms.names, frame.columns, strict=True))
-        )
+        classes = tuple(map(class_of, frame.columns))
+        shapes: list[Shape] = [_VECTOR] * len(classes)
+        for i, column in enumerate(frame.columns):
+            if classes[i] != "numeric" and (i in terms.predictors or _is_idle_factor(terms, i, column)):
+                shapes[i] = _shape(terms.names[i], column, chosen.get(terms.names[i]))
         if terms.has_response and (0,) in terms.terms:
             warn("the response appeared on the right-hand side and was dropped")
             warn(f"problem with term {terms.terms.index((0,)) + 1} in model.matrix: no columns are assigned")
-        classes = tuple(map(class_of, frame.columns))
-        return cls(terms, shapes, classes, layout_of(terms, shapes), frame.bases, frame.constants, frame.functions)
+        layout = layout_of(terms, tuple(shapes))
+        return cls(terms, tuple(shapes), classes, layout, frame.bases, frame.constants, frame.functions)
 
     def matrix(self, frame: ModelFrame) -> LazyMatrix:
         """The model matrix of a frame whose factors have this design's levels."""
@@ -57,7 +56,7 @@ class Design:
         cells: dict[tuple[int, ...], np.ndarray] = {}
         strands = []
         for columns, sources, factors, coding in self.layout.parts:
-            values = tuple(numbers[i] if numbers[i].ndim == 1 else numbers[i][:, j] for i, j in sources)
+            values = tuple([numbers[i] if numbers[i].ndim == 1 else numbers[i][:, j] for i, j in sources])
             if coding is not None and factors not in cells:
                 cells[factors] = _cells([frame.columns[i] for i in factors], frame.may_have_na)
             if coding is not None and frame.may_have_na:
@@ -147,7 +146,7 @@ def _numbers(column: Value) -> np.ndarray:
 
 def _cells(columns: list[Value], may_have_na: bool) -> np.ndarray:
     """Each row's combination of levels, with the first factor running fastest, or -1 where any is NA."""
-    *others, last = (factor for column in columns if (factor := as_categories(column)) is not None)
+    *others, last = [factor for factor in map(as_categories, columns) if factor is not None]
     cells = last.codes
     for factor in reversed(others):
         combined = cells * len(factor.levels) + factor.codes

@@ -7,7 +7,6 @@ notebook cell and parsed. Without source, the name of a variable that holds the 
 import ast
 import itertools
 import linecache
-import sys
 from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
@@ -36,11 +35,10 @@ class CallSite:
     """The user's call that is running now."""
 
     def __init__(self) -> None:
-        self.frame, distance = user_frame()
+        self.frame, running = user_frame()
         written = _written_call(self.frame)
         # In `map(t_test, samples)` the running call is not ours, and its arguments are another function's.
-        running = (sys._getframe(depth).f_code.co_name for depth in range(distance, 0, -1))
-        self.arguments = written.arguments if written and written.callee in list(running) else {}
+        self.arguments = written.arguments if written and written.callee in running else {}
 
     def names(self, keyword: str) -> bool:
         """Whether the user wrote this keyword."""

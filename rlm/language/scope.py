@@ -33,9 +33,9 @@ class Scope:
         self.used: dict[str, Any] = {}
 
     @classmethod
-    def of_caller(cls, env: Mapping[str, Any] | None = None) -> "Scope":
+    def of_caller(cls, env: Mapping[str, Any] | None = None, frame: FrameType | None = None) -> "Scope":
         """The variables of the code that called rlm, or `env` in their place."""
-        frame = user_frame()[0]
+        frame = frame or user_frame()[0]
         if env is None:
             return cls([*_local_variables(frame), frame.f_globals], frame.f_globals)
         if not isinstance(env, Mapping):
@@ -51,6 +51,8 @@ class Scope:
 
     def memory(self) -> "Memory":
         """What a later refit needs: the variables that were read, without the rest of the caller's scope."""
+        if not self.used:
+            return Memory({}, {}, self.env)
         local = {
             name: value for name, value in self.used.items() if self.home is None or self.home.get(name) is not value
         }
@@ -94,7 +96,7 @@ def _local_variables(frame: FrameType) -> list[Mapping[str, Any]]:
     layers: list[Mapping[str, Any]] = [frame.f_locals]
     code, outer = frame.f_code, frame.f_back
     while code.co_flags & inspect.CO_NESTED and outer is not None:
-        if any(constant is code for constant in outer.f_code.co_consts):
+        if id(code) in map(id, outer.f_code.co_consts):
             layers.append(outer.f_locals)
             code = outer.f_code
         outer = outer.f_back

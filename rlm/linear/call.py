@@ -33,13 +33,17 @@ class ModelCall(Printable):
     written: dict[str, Expr]
     memory: Memory = _NOTHING_REMEMBERED
 
-    def changed(self, site: CallSite, arguments: dict[str, Any], positional: bool = False) -> "ModelCall":
-        """The call with these arguments put in, as the user wrote them at `site`. None takes one out."""
+    @classmethod
+    def made(cls, function: str, formula: Formula, site: CallSite, given: dict[str, Any]) -> "ModelCall":
+        """A call with lm's own order of arguments, as the user wrote it at `site`."""
+        written = {name: _written(site, ARGUMENTS.index(name), name, value, given) for name, value in given.items()}
+        return cls(function, formula, given, written)
+
+    def changed(self, site: CallSite, arguments: dict[str, Any]) -> "ModelCall":
+        """The call with these keyword arguments put in, as the user wrote them at `site`. None takes one out."""
         given = {name: value for name, value in (self.given | arguments).items() if value is not None}
-        written = {name: expr for name, expr in self.written.items() if arguments.get(name, name) is not None}
-        for name, value in arguments.items():
-            if value is not None:
-                written[name] = _written(site, ARGUMENTS.index(name) if positional else None, name, value, given)
+        written = {name: expr for name, expr in self.written.items() if name not in arguments}
+        written |= {name: _written(site, None, name, given[name], given) for name in arguments if name in given}
         return ModelCall(self.function, self.formula, given, written, self.memory)
 
     def _text(self) -> str:
@@ -69,8 +73,9 @@ def _written(site: CallSite, position: int | None, name: str, value: Any, given:
         return expr.operand if isinstance(expr, Unary) and expr.operator == "~" else expr
     if name == "na_action":
         return String(r_name(value)) if isinstance(value, str) else Name(r_name(value))
-    found = site.argument(position, name, r_name(name), value if name in ("data", *IN_DATA) else None)
-    return _literal(value) or found if found == Name(r_name(name)) and not site.names(name) else found
+    if found := site.arguments.get(name) or site.arguments.get(-1 if position is None else position):
+        return found
+    return _literal(value) or site.argument(None, None, r_name(name), value)
 
 
 def _literal(value: Any) -> Expr | None:

@@ -44,12 +44,11 @@ def fit_frame(kind: type[F], call: ModelCall, frame: ModelFrame) -> F:
     response, weights, offset = _response(frame), _weights(frame), frame.offset
     design = Design.of(frame, call.given.get("contrasts"))
     x = design.matrix(frame)
-    tol = as_number(call.given.get("tol", DEFAULT_TOL), "tol")
-    with np.errstate(all="ignore"):
-        targets = response.T if offset is None else response.T - offset
-        solution = solve(x, [targets] if targets.ndim == 1 else list(targets), weights, tol)
-        if not np.isfinite(solution.factor).all():
-            raise _not_finite(frame, design, targets.T)
+    tol = as_number(call.given["tol"], "tol") if "tol" in call.given else DEFAULT_TOL
+    targets = response.T if offset is None else response.T - offset
+    solution = solve(x, [targets] if targets.ndim == 1 else list(targets), weights, tol)
+    if np.count_nonzero(np.isfinite(solution.factor)) < solution.factor.size:
+        raise _not_finite(frame, design, targets.T)
     if solution.rank < x.width and not as_flag(call.given.get("singular_ok", True), "singular.ok"):
         aliased = np.array(design.layout.names)[solution.aliased]
         raise RError(f"singular fit encountered: other columns determine {list_some(aliased)}")

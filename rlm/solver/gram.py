@@ -67,7 +67,7 @@ def _checked_cholesky(products: Floats, max_inverse_norm: float) -> Floats | Non
 
 def _inverse_norm(factor: Floats) -> float:
     """The Frobenius norm of the inverse cross products, which bounds how much they magnify an error."""
-    upper = lapack.dpotri(factor, overwrite_c=True)[0]
+    upper = lapack.dpotri(factor)[0]
     return float(np.sqrt(2 * np.einsum("ij,ij->", upper, upper) - np.einsum("ii,ii->", upper, upper)))
 
 

@@ -29,7 +29,7 @@ _TINY = 5e-324
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """`factor` is R of [X y] in the columns' own order. `reduced` is its top once aliased ones are set aside.
+    """`factor` is R of [X y] in the columns' own order. `rotated` is the same, triangular in the `kept` ones.
 
     `least_share` is the least that any kept column has left of its norm. Whatever belongs to the responses has a
     column for each.
@@ -39,8 +39,7 @@ class Solution:
     width: int
     tol: float
     kept: NDArray[np.intp]
-    reduced: Floats
-    rss: Floats
+    rotated: Floats
     least_share: float
     correction: Floats | None = None
 
@@ -49,14 +48,24 @@ class Solution:
         return len(self.kept)
 
     @property
+    def reduced(self) -> Floats:
+        """A row for each kept column."""
+        return self.rotated[: len(self.kept)]
+
+    @cached_property
+    def rss(self) -> Floats:
+        left_over = self.rotated[len(self.kept) :, self.width :]
+        return np.einsum("ij,ij->j", left_over, left_over)
+
+    @property
     def triangle(self) -> Floats:
         """R of the kept columns."""
-        return self.reduced[:, : self.width] if self.rank == self.width else self.reduced[:, self.kept]
+        return self.rotated[: self.width, : self.width] if len(self.kept) == self.width else self.reduced[:, self.kept]
 
     @property
     def effects(self) -> Floats:
         """What each kept column, in turn, takes out of each response. Signs are arbitrary."""
-        return self.reduced[:, self.width :]
+        return self.rotated[: len(self.kept), self.width :]
 
     @cached_property
     def coefficients(self) -> Floats:
@@ -125,14 +134,11 @@ def solve_factor(factor: Floats, width: int, tol: float = DEFAULT_TOL) -> Soluti
     else:
         kept, work = _set_aliased_aside(factor, (tol * norms).tolist())
         least_share = _least_share(work[np.arange(len(kept)), kept], norms[kept])
-    left_over = work[len(kept) :, width:]
-    return Solution(
-        factor, width, tol, kept, work[: len(kept)], np.einsum("ij,ij->j", left_over, left_over), least_share
-    )
+    return Solution(factor, width, tol, kept, work, least_share)
 
 
 def _least_share(diagonal: Floats, norms: Floats) -> float:
-    return float(np.minimum.reduce(np.abs(diagonal) / norms, initial=1.0))
+    return float(min(map(abs, (diagonal / norms).tolist()), default=1.0))
 
 
 def _set_aliased_aside(factor: Floats, thresholds: list[float]) -> tuple[NDArray[np.intp], Floats]:

@@ -32,6 +32,8 @@ def as_value(x: Any, argument: str = "x") -> Value:
     """R's value for anything that is a vector or a matrix. It may share the memory of `x`."""
     if isinstance(x, pd.Series):
         dtype = x.dtype
+        if dtype is _DOUBLE:
+            return np.asarray(x.values)
         if isinstance(dtype, np.dtype):
             return _from_array(x.to_numpy(), argument)
         return _from_extension(x.array, argument)

@@ -13,7 +13,7 @@ A single value is a vector of length one, as in R. No function changes a value i
 """
 
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,7 +56,7 @@ class Factor:
     def without_unused_levels(self) -> Self:
         used = np.zeros(len(self.levels) + 1, dtype=bool)
         used[self.codes] = True
-        if used[:-1].all():
+        if np.count_nonzero(used[:-1]) == len(self.levels):
             return self
         return self.with_levels([level for level, is_used in zip(self.levels, used, strict=False) if is_used])
 
@@ -91,7 +91,7 @@ Vector: TypeAlias = NDArray[Any] | Factor
 Value: TypeAlias = Vector | Columns
 
 
-def is_logical(value: Value) -> bool:
+def is_logical(value: Value) -> TypeGuard[NDArray[np.bool_]]:
     return isinstance(value, np.ndarray) and value.dtype.kind == "b"
 
 
