@@ -6,11 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from rlm.linear.fit import Fit
 from rlm.linear.inference import standard_errors
-from rlm.linear.pvalues import t_pvalues
+from rlm.linear.pvalues import f_pvalues, t_pvalues
 from rlm.linear.summary_text import COLUMNS, Statistics, summary_text
 from rlm.printing.containers import Matrix, NamedVector, matrix, named_vector
 from rlm.printing.missing import NAN, mark_nan
@@ -146,4 +145,5 @@ def statistics_of(fit: Fit) -> Statistics:
         adjusted = 1 - (1 - r_squared) * (fit.nobs - intercept) / np.float64(df)
         f = explained / numdf / variance
         sigma, r_squared, adjusted, f = mark_nan(np.array([np.sqrt(variance), r_squared, adjusted, f])).tolist()
-    return Statistics(table, sigma, r_squared, adjusted, (f, numdf, df, float(special.fdtrc(numdf, df, f))))
+    p = f_pvalues(np.array([f]), numdf, df).item()
+    return Statistics(table, sigma, r_squared, adjusted, (f, numdf, df, p))
