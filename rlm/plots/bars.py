@@ -60,7 +60,7 @@ def barplot(
     shades = "gray" if rows == 1 else gray(np.linspace(0.3**2.2, 0.9**2.2, rows) ** (1 / 2.2))
     bare = {"xaxs": "i", "yaxt": "n"} if horiz else {"yaxs": "i", "xaxt": "n"}
     style = style_from(parameters, col=shades, frame_plot=False, **bare)
-    floor = -0.01 * top
+    floor: Any = -0.01 * top
     if ("x" if horiz else "y") in style.log:
         floor = 0.9 * top.min()
         bottom = np.maximum(bottom, floor)

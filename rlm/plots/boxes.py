@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from rlm.arguments import checked
+from rlm.design.formula import is_formula
 from rlm.errors import RError, warn
 from rlm.plots.coordinates import columns_of
 from rlm.plots.device import current_plot, style_from
 from rlm.plots.display import invisible
-from rlm.plots.formulas import formula_variables, is_formula
+from rlm.plots.formulas import formula_variables
 from rlm.plots.marks import draw_points, draw_polygons, draw_segments
 from rlm.plots.style import Style, listed, warn_of_unused
 from rlm.plots.window import name_ticks, open_plot
@@ -142,6 +144,7 @@ def _groups(x: Any, more: tuple[Any, ...]) -> tuple[list[str], list[np.ndarray]]
     return names, [as_floats(column) if is_table(x) and not more else as_numeric(column) for column in columns]
 
 
+@checked
 def _draw(
     boxes: list[Box],
     names: list[str],

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.special import ndtri
 
+from rlm.arguments import checked
 from rlm.errors import RError, choose, warn
 from rlm.language.callsite import argument_text
 from rlm.plots.device import style_from
@@ -66,6 +67,7 @@ def _plotted(result: Autocorrelation, plot: bool, parameters: dict[str, Any]) ->
     return result
 
 
+@checked
 def plot_autocorrelation(
     x: Autocorrelation,
     ci: float = 0.95,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rlm.arguments import checked
 from rlm.describe.summary import summarize
 from rlm.errors import RError, choose
 from rlm.language.callsite import CallSite, argument_text
@@ -133,6 +134,7 @@ def _written_arguments() -> str:
     return deparse(call("density", **given)).removeprefix("density")
 
 
+@checked
 def plot_density(x: Density, type: str = "l", *, zero_line: bool = True, **parameters: Any) -> Axes:
     points = Points(x.x, x.y, f"N = {x.n}   Bandwidth = {format_g(x.bw, 4).strip()}", "Density")
     ax = plot_points(points, type, **{"main": f"density{x.arguments}", **parameters})

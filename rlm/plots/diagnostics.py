@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rlm.arguments import checked
 from rlm.diagnostics.deletion import Deletions
 from rlm.errors import RError, list_some, warn
 from rlm.language.deparse import deparse_lines
@@ -20,7 +21,7 @@ from rlm.plots.marks import checked_side, draw_margin_text, lettering
 from rlm.plots.style import Style, listed, recycled
 from rlm.plots.window import as_title, draw_page_title, draw_titles
 from rlm.printing.numbers import format_number
-from rlm.vectors.coerce import as_numeric, as_strings, as_vector
+from rlm.vectors.coerce import as_count, as_numeric, as_strings, as_vector
 from rlm.vectors.factors import as_factor
 from rlm.vectors.values import Factor
 
@@ -39,6 +40,7 @@ _CONSTANT_LEVERAGE = "Constant Leverage:\n Residuals vs Factor Levels"
 _LONGEST_CALL = 75
 
 
+@checked
 def plot_model(
     model: Fit,
     which: Any = (1, 2, 3, 5),
@@ -82,7 +84,7 @@ def plot_model(
         cook_levels=as_numeric([] if cook_levels is None else cook_levels, "cook.levels"),
         cook_style=Style().updated({"col": cook_col, "lty": cook_lty}),
         add_smooth=add_smooth,
-        iter_smooth=iter_smooth,
+        iter_smooth=as_count(iter_smooth, "iter.smooth", 1000),
         extend_ylim_f=extend_ylim_f,
     )
     chosen = _chosen_panels(draw, sorted(map(int, numbers)), [*listed(caption), *[""] * 6])

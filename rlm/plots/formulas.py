@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rlm.design.formula import Formula
+from rlm.design.formula import is_formula
 from rlm.design.frame import build_frame, in_data
 from rlm.errors import RError
 from rlm.language.evaluate import Evaluator
@@ -30,10 +30,6 @@ class Variables:
     columns: list[Value]
     has_response: bool
     parameters: dict[str, Any]
-
-
-def is_formula(x: Any) -> bool:
-    return isinstance(x, str | Formula)
 
 
 def formula_variables(formula: Any, data: Any, parameters: dict[str, Any], per_row: bool = True) -> Variables:

@@ -8,6 +8,7 @@ import numpy as np
 
 from rlm.comparisons.tukey import TukeyIntervals
 from rlm.describe.arrays import Counts
+from rlm.design.formula import is_formula
 from rlm.errors import RError
 from rlm.language.callsite import argument_text
 from rlm.linear.fit import Fit
@@ -19,7 +20,7 @@ from rlm.plots.densities import Density, plot_density
 from rlm.plots.device import next_plots
 from rlm.plots.diagnostics import plot_model
 from rlm.plots.display import panels
-from rlm.plots.formulas import formula_variables, is_formula
+from rlm.plots.formulas import formula_variables
 from rlm.plots.histograms import Histogram, plot_histogram
 from rlm.plots.intervals import plot_tukey
 from rlm.plots.matrices import plot_pairs

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rlm.arguments import checked
 from rlm.errors import RError, choose, warn
 from rlm.language.callsite import argument_text
 from rlm.plots.breaks import MOST_INTERVALS, pretty
@@ -145,6 +146,7 @@ def _counts(values: np.ndarray, edges: np.ndarray, right: bool, include_lowest: 
     return np.diff(below)
 
 
+@checked
 def plot_histogram(
     histogram: Histogram,
     freq: bool | None = None,
@@ -168,5 +170,5 @@ def plot_histogram(
     if labels is not False:
         strings = as_strings(round_(heights, 3) if labels is True else labels, "labels")
         for middle, height, string in zip(histogram["mids"], heights, strings, strict=False):
-            draw_label(ax, middle, height, string, Style(xpd=True), pos=3, offset=0.2)
+            draw_label(ax, middle, height, string or "", Style(xpd=True), pos=3, offset=0.2)
     return ax

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from rlm.design.formula import is_formula
 from rlm.errors import RError
 from rlm.plots.device import current_plot, style_from
-from rlm.plots.formulas import given_points, is_formula
+from rlm.plots.formulas import given_points
 from rlm.plots.marks import checked_side, draw_label, draw_margin_text, recycle
 from rlm.plots.style import listed, recycled
 from rlm.plots.window import as_title, draw_axis_line, draw_box, draw_page_title, draw_titles, name_ticks, style_ticks

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from rlm.arguments import checked
+from rlm.design.formula import is_formula
 from rlm.errors import RError
 from rlm.plots.coordinates import columns_of, coordinates
 from rlm.plots.device import (
@@ -19,7 +21,7 @@ from rlm.plots.device import (
     users_axes,
 )
 from rlm.plots.display import panels
-from rlm.plots.formulas import formula_variables, is_formula
+from rlm.plots.formulas import formula_variables
 from rlm.plots.marks import draw_line, draw_points, lettering
 from rlm.plots.smoother import smooth_finite
 from rlm.plots.window import draw_page_title, open_plot, style_ticks
@@ -52,6 +54,7 @@ def pairs(x: Any, labels: Any = None, panel: Callable[..., Any] | None = None, *
     return plot_pairs(names, columns, labels=labels, panel=panel, **parameters)
 
 
+@checked
 def plot_pairs(
     names: list[str],
     columns: list[Value],

@@ -124,7 +124,8 @@ def curve(
     stop = ends[-1] if to is None else as_number(to, "to")
     if log and min(start, stop) <= 0:
         raise RError("'from' and 'to' must be > 0 with log=\"x\"")
-    x = (np.geomspace if log else np.linspace)(start, stop, as_count(n, "n", _MOST_CURVE_POINTS))
+    spaced: Any = np.geomspace if log else np.linspace
+    x = spaced(start, stop, as_count(n, "n", _MOST_CURVE_POINTS))
     with np.errstate(all="ignore"):
         y = as_numeric(expr(x.copy()) if callable(expr) else evaluate_in_x(expr, xname, x), "expr")
     if len(y) != len(x):

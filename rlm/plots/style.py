@@ -1,6 +1,7 @@
 """R's graphical parameters, as one checked record that every drawing function reads."""
 
 import dataclasses
+import numbers
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -28,6 +29,8 @@ _MATPLOTLIB_NAMES = {
     "alpha": "col=adjustcolor(...)",
     "bins": "breaks",
 }
+_FLAGS = ("xpd", "ann", "axes", "frame_plot")
+_LARGEST_SIZE = 10_000
 _CHOICES = {
     "bty": ("o", "l", "7", "c", "u", "]", "n"),
     "las": (0, 1, 2, 3),
@@ -126,7 +129,9 @@ def _check(name: str, value: Any) -> None:
         raise RError(f'"{name}" is not a graphical parameter that rlm has{hint or did_you_mean(name, PARAMETERS)}')
     if name in _CHOICES and not (np.isscalar(value) and value in _CHOICES[name]):
         raise RError(f'invalid value specified for graphical parameter "{name}": give one of {_CHOICES[name]}')
-    if name == "log" and value not in ("", "x", "y", "xy", "yx"):
+    if name in _FLAGS and not isinstance(value, numbers.Real | np.bool_):
+        raise RError(f'invalid value specified for graphical parameter "{name}": give True or False')
+    if name == "log" and not (isinstance(value, str) and value in ("", "x", "y", "xy", "yx")):
         raise RError(f'invalid "log={value}" specification: give "x", "y" or "xy"')
     if name.startswith(("col", "bg")):
         to_rgba(value)
@@ -136,9 +141,10 @@ def _check(name: str, value: Any) -> None:
     elif name == "mgp" and not (len(listed(value)) == 3 and np.isfinite(as_numeric(value, name)).all()):
         raise RError('graphical parameter "mgp" has the wrong length: give 3 numbers')
     elif name.startswith(("cex", "lwd", "asp")):
-        sizes = np.array(listed(value))
-        if not sizes.size or sizes.dtype.kind not in "iufb" or (sizes < 0).any():
-            raise RError(f'invalid value specified for graphical parameter "{name}": give a positive number')
+        sizes = as_numeric(listed(value), name)
+        is_single = name in ("cex", "lwd") or (isinstance(value, numbers.Real) and value == value)
+        if not sizes.size or not is_single or ((sizes < 0) | (sizes > _LARGEST_SIZE)).any():
+            raise RError(f'invalid value specified for graphical parameter "{name}": give 0 to {_LARGEST_SIZE}')
 
 
 def warn_of_unused(parameters: dict[str, Any]) -> None:

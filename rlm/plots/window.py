@@ -12,6 +12,7 @@ from rlm.plots.device import LINE, next_plot, text_size
 from rlm.plots.fonts import literal
 from rlm.plots.marks import lettering
 from rlm.plots.style import POINTS_PER_LWD, Style
+from rlm.printing.numbers import EPSILON
 from rlm.vectors.coerce import as_numeric, as_strings
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def _limits(values: Any, given: Any, name: str, log: bool, kind: str) -> np.ndar
     if np.abs(ends).max() > _LARGEST:
         raise RError(f"infinite axis extents: {name} reaches beyond {_LARGEST:g}. Rescale it")
     low, high = np.log10(ends) if log else ends
-    if abs(high - low) <= 16 * np.finfo(float).eps * (size := max(abs(low), abs(high))):
+    if abs(high - low) <= 16 * EPSILON * (size := max(abs(low), abs(high))):
         room = (0.4 if low == high else 0.01) * size or 1
         low, high = low - room, high + room
     margin = 0.04 * (high - low) * (kind == "r")
