@@ -171,7 +171,10 @@ def _draw(
     if add:
         ax = current_plot(ax)
     else:
-        extents = [[places.min() - 0.5, places.max() + 0.5], np.concatenate([*stats, *outliers, *notches[: 2 * notch]])]
+        extents = [
+            [places.min() - 0.5, places.max() + 0.5],
+            np.concatenate([*stats, *outliers, *notches[: 2 * bool(notch)]]),
+        ]
         # As in R, xlim is for the groups and ylim for the values, whichever way the boxes lie.
         turned = style.but(xlim=style.ylim, ylim=style.xlim) if horizontal else style
         x, y = extents[::turn]

@@ -85,7 +85,7 @@ def plot_model(
         cook_style=Style().updated({"col": cook_col, "lty": cook_lty}),
         add_smooth=add_smooth,
         iter_smooth=as_count(iter_smooth, "iter.smooth", 1000),
-        extend_ylim_f=extend_ylim_f,
+        extend_ylim_f=as_numeric(extend_ylim_f, "extend.ylim.f"),
     )
     chosen = _chosen_panels(draw, sorted(map(int, numbers)), [*listed(caption), *[""] * 6])
     # The call goes below a plot that is alone on its page, and above several if there is room.

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rlm.arguments import listed as plain_values
 from rlm.errors import RError, did_you_mean, warn
 from rlm.plots.colors import first_color, to_rgba
 from rlm.vectors.coerce import as_numeric, as_vector
@@ -136,6 +137,8 @@ def _check(name: str, value: Any) -> None:
     if name.startswith(("col", "bg")):
         to_rgba(value)
     elif name == "lty":
+        if not listed(value):
+            raise RError("invalid line type: none was given")
         for kind in listed(value):
             dashes(kind)
     elif name == "mgp" and not (len(listed(value)) == 3 and np.isfinite(as_numeric(value, name)).all()):
@@ -160,7 +163,7 @@ def listed(value: Any) -> list[Any]:
     if value is None or np.isscalar(value):
         return [value]
     if isinstance(value, list | tuple):
-        return list(value)
+        return plain_values(value, "graphical parameter")
     vector = as_vector(value)
     return list(vector.labels() if isinstance(vector, Text) else as_floats(vector).tolist())
 
