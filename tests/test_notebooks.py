@@ -77,6 +77,8 @@ def test_the_saved_outputs_are_current(name, saved, executed):
         assert figures(new) == figures(old), new.source
         if HAS_ROUNDING_NOISE in new.source:
             assert_matches(printed(new), printed(old))
+        elif new.source.endswith("mean(err)"):
+            assert max(abs(float(printed(cell))) for cell in (old, new)) < 1e-12
         else:
             assert printed(new) == printed(old), new.source
 

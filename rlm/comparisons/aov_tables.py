@@ -8,6 +8,7 @@ from rlm.language.deparse import deparse_lines
 from rlm.language.syntax import Call, Expr, call
 from rlm.linear.anovas import SequentialSums, sequential_sums
 from rlm.linear.fit import Fit
+from rlm.linear.pvalues import f_pvalues
 from rlm.linear.summary import ListOf
 from rlm.linear.summary_text import model_digits
 from rlm.printing.containers import AnovaTable, anova_table
@@ -16,7 +17,6 @@ from rlm.printing.missing import mark_nan
 from rlm.printing.numbers import EPSILON, format_number, format_numbers
 from rlm.printing.rounding import zapsmall
 from rlm.settings import r_name
-from rlm.stats.tails import f_p_values
 
 _INTERCEPT = "(Intercept)"
 _OWN_ARGUMENTS = ("data", "qr", "contrasts")
@@ -102,7 +102,7 @@ def _summary_table(fit: Fit, intercept: bool) -> AovSummary:
     if fit.df_residual:
         with np.errstate(all="ignore"):
             f = mark_nan(sums / df / fit.residual_variance)
-        p = f_p_values(f, df, fit.df_residual)
+        p = f_pvalues(f, df, fit.df_residual)
         f[-1] = p[-1] = np.nan
         columns |= {"F value": f, "Pr(>F)": p}
     plain = anova_table(columns, labels, [])

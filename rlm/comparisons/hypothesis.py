@@ -11,6 +11,7 @@ from rlm.comparisons.wald import check_residuals, restriction_cost, supplied_cov
 from rlm.diagnostics.models import kept_names
 from rlm.errors import RError, choose
 from rlm.linear.fit import as_fit
+from rlm.linear.pvalues import f_pvalues
 from rlm.printing.containers import AnovaTable, anova_table, matrix, named_vector
 from rlm.printing.printable import show
 from rlm.vectors.coerce import as_flag, as_numeric, as_value
@@ -81,7 +82,7 @@ def linearHypothesis(
     if test == "F":
         statistic /= count
     size = np.maximum(statistic, 0)
-    p = special.fdtrc(count, fit.df_residual, size) if test == "F" else special.chdtrc(count, size)
+    p = f_pvalues(size, count, fit.df_residual) if test == "F" else special.chdtrc(count, size)
     columns |= {test: [np.nan, statistic], f"Pr(>{test})": [np.nan, p if size == size else size]}
     if as_flag(verbose, "verbose"):
         _show_working(restrictions, names if labels else None, departures, spread)

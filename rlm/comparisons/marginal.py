@@ -11,9 +11,9 @@ import numpy as np
 from rlm.comparisons.wald import check_residuals, solved, supplied_covariance, wald_statistic
 from rlm.errors import RError, choose, warn
 from rlm.linear.fit import Fit, as_fit
+from rlm.linear.pvalues import f_pvalues
 from rlm.printing.containers import AnovaTable, anova_table
 from rlm.selection.scores import deletions
-from rlm.stats.tails import f_p_values
 from rlm.vectors.coerce import as_flag
 from rlm.vectors.values import Floats
 
@@ -68,7 +68,7 @@ def Anova(
     statistic = "F" if covariance is not None else "F values" if aliased and kind == "III" else "F value"
     columns["Df"] = np.append(df, residuals.df_residual)
     columns[statistic] = np.append(f, np.nan)
-    columns["Pr(>F)"] = np.append(f_p_values(np.abs(f), df, residuals.df_residual), np.nan)
+    columns["Pr(>F)"] = np.append(f_pvalues(np.abs(f), df, residuals.df_residual), np.nan)
     heading = [f"{title} (Type {kind} tests)\n", f"Response: {fit.frame.names[0]}"]
     return anova_table(columns, [*tests, "Residuals"], heading)
 

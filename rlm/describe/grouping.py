@@ -43,6 +43,8 @@ def aggregate(
         responses, groups = _of_vectors(as_pandas(x), by)
     else:
         raise RError("unused argument: 'data' and 'subset' go with a formula")
+    if not responses:
+        raise RError("no rows to aggregate: there is no column to summarise")
     if len({len(vector) for vector in (*responses.values(), *groups.values())}) > 1:
         raise RError("arguments must have same length")
     factors = [as_factor(group) for group in reversed(groups.values())]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rlm.errors import RError
+from rlm.printing.bare import BareMatrix
 from rlm.printing.cells import Atomic, as_atomic, from_other_library
 from rlm.printing.containers import Matrix, element_naming, labelled, naming_of
 from rlm.printing.labels import Naming, column_naming
@@ -97,8 +98,10 @@ def _doubles(x: Any, complaint: str, subject: str) -> np.ndarray:
 
 
 def with_labels(values: np.ndarray, *axes: Naming) -> Any:
-    """A result under its labels, or a plain array if it has none to print."""
-    return values if all(axis.hidden for axis in axes) else labelled(values, *axes)
+    """A result under its labels, or an array if it has none to print."""
+    if not all(axis.hidden for axis in axes):
+        return labelled(values, *axes)
+    return values.view(BareMatrix) if values.ndim == 2 else values
 
 
 def per_row(values: np.ndarray, x: Any, naming: Naming) -> Any:

@@ -4,12 +4,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from rlm.arguments import refuse_unmatched
 from rlm.errors import RError, warn
 from rlm.linear import inference
 from rlm.linear.fit import as_fit
+from rlm.linear.pvalues import t_pvalues
 from rlm.linear.term_effects import chosen_positions
 from rlm.printing.coefmat import coefmat_text
 from rlm.printing.containers import Matrix, NamedVector, matrix, named_vector
@@ -119,7 +119,7 @@ def coeftest(x: Any, vcov: Any = None, df: float | None = None, **arguments: Any
     names, values, errors, freedom = _estimates(x, "coeftest", vcov, df, arguments)
     letter, ratios = "t" if freedom < np.inf else "z", values / errors
     ratios[(values == 0) & (errors == 0)] = NAN
-    pvalues = np.where(np.isnan(ratios), ratios, 2 * special.stdtr(freedom, -np.abs(ratios)))
+    pvalues = t_pvalues(ratios, freedom)
     columns = [name.format(letter) for name in _COLUMNS]
     table = CoefficientTests.recast(matrix(np.column_stack([values, errors, ratios, pvalues]), names, columns))
     table._whole, table.df = table.shape, freedom

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from rlm.diagnostics.models import kept_names
 from rlm.errors import RError, choose
 from rlm.io.markup import Markup, escaped, render
 from rlm.linear.fit import Fit
+from rlm.linear.pvalues import t_pvalues
 from rlm.linear.summary import statistics_of
 from rlm.printing.missing import nonfinite_text
 from rlm.printing.rounding import round_
@@ -182,7 +182,7 @@ def _coefficient_cells(fit: Fit, errors: Any, notation: _Notation) -> dict[str, 
         if len(spreads) != len(names):
             raise RError(f"'se' has {len(spreads)} standard errors for a model with {len(names)} coefficients")
         with np.errstate(all="ignore"):
-            pvalues = 2 * special.stdtr(fit.df_residual, -np.abs(estimates / spreads))
+            pvalues = t_pvalues(estimates / spreads, fit.df_residual)
     return {
         name: (notation.starred(estimate, pvalue), f"({notation.number(spread)})")
         for name, estimate, spread, pvalue in zip(names, estimates, spreads, pvalues, strict=True)

@@ -3,10 +3,11 @@
 import math
 
 import numpy as np
-from scipy import linalg, special
+from scipy import linalg
 
 from rlm.errors import RError, choose
 from rlm.linear.fit import Fit
+from rlm.linear.pvalues import f_pvalues
 from rlm.printing.containers import AnovaTable, anova_table
 from rlm.vectors.values import Floats
 
@@ -25,7 +26,7 @@ def multivariate_anova(fit: Fit, test: str, title: str) -> AnovaTable:
         roots = np.asarray(linalg.eigvalsh(effects.T @ effects, errors), dtype=float)
         statistic, ratio, numdf, dendf = _approximation(test, roots, len(effects), fit.df_residual)
         f = ratio * dendf / numdf
-        rows.append([len(effects), statistic, f, numdf, dendf, special.fdtrc(numdf, dendf, f)])
+        rows.append([len(effects), statistic, f, numdf, dendf, float(f_pvalues(f, numdf, dendf))])
     table = np.array([*rows, [fit.df_residual, *[np.nan] * 5]])
     columns = dict(zip(("Df", test, "approx F", "num Df", "den Df", "Pr(>F)"), table.T, strict=True))
     return anova_table(columns, [*(labels[term] for term in np.unique(assign)), "Residuals"], [title])

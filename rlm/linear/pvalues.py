@@ -1,27 +1,33 @@
-"""The p-values of t and F statistics in a table, at SciPy's speed."""
+"""The p-values of t and F statistics in a table, at SciPy's speed. A missing statistic gives its own NA or NaN."""
 
 from typing import Any
 
 import numpy as np
 from scipy import special
 
-from rlm.probability.ratios import pf, pt
+from rlm.probability.ratios import pf
 
-# SciPy flushes smaller tails to zero, where R goes on among the subnormal doubles.
+# SciPy flushes smaller tails to zero, where R goes on among the subnormal doubles, down to about exp(-745).
 _UNDERFLOW = 1e-300
+_LOG_OF_NOTHING = -770
 
 
 def t_pvalues(t: Any, df: float) -> Any:
     """Two-sided."""
-    tails = special.stdtr(df, -np.abs(t))
-    if np.count_nonzero(tiny := tails < _UNDERFLOW):
-        tails[tiny] = pt(-np.abs(t[tiny]), df)
-    return 2 * tails
+    return _completed(2 * special.stdtr(df, -np.abs(t)), t * t, 1, df)
 
 
-def f_pvalues(f: Any, numdf: Any, dendf: float) -> Any:
-    """The upper tails of an array of statistics. A missing statistic gives its own NA or NaN."""
-    tails = special.fdtrc(numdf, dendf, f)
-    if np.count_nonzero(tiny := tails < _UNDERFLOW):
-        tails[tiny] = pf(f[tiny], np.broadcast_to(numdf, tiny.shape)[tiny], dendf, lower_tail=False)
-    return np.where(np.isnan(f), f, tails)
+def f_pvalues(f: Any, numdf: Any, dendf: Any) -> Any:
+    return _completed(special.fdtrc(numdf, dendf, np.maximum(f, 0)), f, numdf, dendf)
+
+
+def _completed(tails: Any, f: Any, numdf: Any, dendf: Any) -> Any:
+    if np.count_nonzero(tails >= _UNDERFLOW) == np.size(tails):
+        return tails
+    tails = np.where(np.isnan(f), f, tails)
+    with np.errstate(all="ignore"):
+        a, b, ratio = dendf / 2, numdf / 2, numdf * f / dendf
+        roughly = special.xlogy(b - 1, ratio) - (a + b - 1) * np.log1p(ratio) - np.log(a) - special.betaln(a, b)
+    if np.count_nonzero(tiny := (tails < _UNDERFLOW) & (roughly > _LOG_OF_NOTHING)):
+        tails[tiny] = pf(*(np.broadcast_to(part, tails.shape)[tiny] for part in (f, numdf, dendf)), lower_tail=False)
+    return tails

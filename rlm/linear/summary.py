@@ -145,5 +145,5 @@ def statistics_of(fit: Fit) -> Statistics:
         adjusted = 1 - (1 - r_squared) * (fit.nobs - intercept) / np.float64(df)
         f = explained / numdf / variance
         sigma, r_squared, adjusted, f = mark_nan(np.array([np.sqrt(variance), r_squared, adjusted, f])).tolist()
-    p = f_pvalues(np.array([f]), numdf, df).item()
+    p = float(f_pvalues(np.float64(f), numdf, df))
     return Statistics(table, sigma, r_squared, adjusted, (f, numdf, df, p))

@@ -41,7 +41,7 @@ def is_default_index(index: pd.Index) -> bool:
     if not _holds_integers(index) or index.name is not None:
         return False
     if isinstance(index, pd.RangeIndex):
-        return len(index) == 0 or (index[0] == 0 and index[-1] == len(index) - 1)
+        return range(index.start, index.stop, index.step) == range(len(index))
     return len(index) == 0 or (index[0] == 0 and np.array_equal(index, np.arange(len(index))))
 
 

@@ -58,6 +58,9 @@ class Result(Printable):
     def __iter__(self) -> Iterator[str]:
         return iter(self._fields())
 
+    def _ipython_key_completions_(self) -> list[str]:
+        return list(self._fields())
+
     def __getitem__(self, name: str) -> Any:
         fields = self._fields()
         if not isinstance(name, str):

@@ -180,7 +180,7 @@ def _slices_text(values: np.ndarray, names: Sequence[Any], style: Style, titles:
             pairs = zip(titles[2:], labels, strict=True)
             labels = [f"{title} = {'NA' if label == '<NA>' else label}" for title, label in pairs]
         lines = array_text(values.T[place].T, names, replace(style, max=room), titles).splitlines(keepends=True)
-        omitted = lines.pop() if size > room else ""
+        omitted = lines.pop().replace(" and ", " ") if size > room else ""
         text += f", , {', '.join(labels)}\n\n{''.join(lines)}\n"
         room -= size
     return text + omitted.replace("\n", " \n")

@@ -19,12 +19,13 @@ _MOST_TERMS = 2000
 
 def _continued_fraction(first: Any, term: Callable[[int], tuple[Any, Any]]) -> Any:
     """first + a1 / (b1 + a2 / (b2 + ...)) by Lentz's method, where `term(k)` is (ak, bk)."""
-    value, c, d = first, first, 0.0
+    value, c, d, unsettled = first, first, 0.0, True
     for k in range(1, _MOST_TERMS):
         a, b = term(k)
         c, d = b + a / c, 1 / (b + a * d)
         value = value * (c * d)
-        if k % 2 and not np.any(np.abs(c * d - 1) > 1e-15):
+        # Rounding keeps the steps of a settled value from staying this small, so once is enough.
+        if k % 2 and not np.any(unsettled := unsettled & (np.abs(c * d - 1) > 1e-15)):
             break
     return value
 

@@ -33,6 +33,7 @@ def _searched(cdf: Kernel, lower: bool, log: bool, low: float, high: float = np.
     """The quantile function of a distribution that has no other way to it."""
 
     def quantile(p: Any, *parameters: Any) -> Any:
+        p = np.broadcast_to(p, np.broadcast(p, *parameters).shape)[()]
         x = invert(lambda x: cdf(x, *parameters), p, lower, low, high)
         below, above = both_tails(p, lower, log)
         at_end = (p == -np.inf) | (p == 0) if log else (p == 0) | (p == 1)

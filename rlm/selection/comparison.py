@@ -7,12 +7,12 @@ import numpy as np
 from scipy import special
 
 from rlm.errors import RError, choose, warn
+from rlm.linear.pvalues import f_pvalues
 from rlm.printing.missing import mark_nan
 from rlm.selection.pool import Source, Submodel
 from rlm.selection.scope import Candidate, with_terms
 from rlm.selection.scores import additions, deletions
 from rlm.solver.least_squares import Solution
-from rlm.stats.tails import f_p_values
 from rlm.vectors.coerce import as_number
 from rlm.vectors.values import Floats
 
@@ -58,7 +58,7 @@ class Neighbours(NamedTuple):
         """Against the residuals of the larger model of each pair."""
         rss, df = (self.rss, self.df_residual - self.df) if self.sign > 0 else (self.rss[0], self.df_residual)
         f = np.where(self.df > 0, mark_nan(self.sums / self.df / (rss / df)), np.nan)
-        return f, f_p_values(f, self.df, df)
+        return f, f_pvalues(f, self.df, df)
 
     def chi_squared_test(self, scale: float, always_scaled: bool) -> Floats:
         """By the ratio of the likelihoods."""

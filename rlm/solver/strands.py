@@ -13,6 +13,8 @@ Floats: TypeAlias = NDArray[np.float64]
 # A block should stay in the processor's cache, yet be long enough to hide the cost of a NumPy call for each strand.
 _BLOCK_CELLS = 1 << 17
 _LEAST_BLOCK_ROWS = 2048
+# A longer temporary column would come fresh from the system each time, page by page.
+_MOST_BLOCK_ROWS = 12288
 # A factor with more columns than this is cheaper to tabulate or look up than to expand.
 _WIDE = 8
 
@@ -62,7 +64,7 @@ class LazyMatrix(NamedTuple):
         return LazyMatrix(self.length, self.width, strands)
 
     def row_slices(self, least_rows: int = 0) -> Iterator[slice]:
-        step = max(_BLOCK_CELLS // max(self.width, 1), _LEAST_BLOCK_ROWS, least_rows)
+        step = max(min(_BLOCK_CELLS // max(self.width, 1), _MOST_BLOCK_ROWS), _LEAST_BLOCK_ROWS, least_rows)
         with threads_for(self.length, self.width):
             for start in range(0, self.length, step):
                 yield slice(start, min(start + step, self.length))

@@ -33,8 +33,8 @@ class Tallies:
         codes = [np.asarray(strand.codes)[rows].astype(np.intp) for strand in self.strands]
         scales = [strand.product(rows) * roots for strand in self.strands]
         for own, scale, sums in zip(codes, scales, self.sums, strict=True):
-            for column, total in zip(plain * scale if np.ndim(scale) else plain, sums, strict=True):
-                total += np.bincount(own, column, len(total))
+            for column, total in zip(plain, sums, strict=True):
+                total += np.bincount(own, column * scale if np.ndim(scale) else column, len(total))
         for (i, j), table in self.tables.items():
             cells = codes[i] if self._same_cells(i, j) else codes[i] * len(self.codings[j]) + codes[j]
             both = scales[i] * scales[j]

@@ -11,7 +11,7 @@ from typing import Any
 
 # OpenBLAS uses no threads of its own below this many cells, and they pay from this many columns.
 _LEAST_CELLS = 8000
-_WIDE = 250
+_WIDE = 1000
 
 
 @cache

@@ -2,10 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
-
-import numpy as np
-from scipy import special
 
 from rlm.printing.missing import NAN
 
@@ -33,11 +29,6 @@ def symmetric_interval(
 def sided(alternative: str, low: float, high: float) -> tuple[float, float]:
     """The interval, left open at the end that a one-sided alternative does not bound."""
     return -math.inf if alternative == "less" else low, math.inf if alternative == "greater" else high
-
-
-def f_p_values(f: Any, df1: Any, df2: Any) -> Any:
-    """The upper tails for a table's column of F. Where that is NA or NaN, they are the same."""
-    return np.where(np.isnan(f), f, special.fdtrc(df1, df2, np.maximum(f, 0)))
 
 
 def defined(value: float) -> float:
