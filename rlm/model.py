@@ -21,6 +21,7 @@ from rlm.printing.containers import named_vector
 from rlm.solver.least_squares import DEFAULT_TOL
 from rlm.vectors.coerce import as_flag
 
+_WEIGHTED_ORDER = ("coefficients", "residuals", "fitted.values", "effects", "weights")
 _FROM_STATSMODELS = {
     "fit": "lm() has already fitted the model, so leave out .fit()",
     "params": "write model.coef()",
@@ -84,7 +85,8 @@ class Model(Fit):
             "x": self.call.given.get("x") and (lambda: matrix_view(self.design, self.frame)),
             "y": self.call.given.get("y") and (lambda: self.per_row(self.response, padded=False)),
         }
-        return {name: field for name, field in fields.items() if field}
+        first = _WEIGHTED_ORDER if self.weights is not None else ()
+        return {name: fields[name] for name in (*first, *fields) if fields[name]}
 
     def _omitted_rows(self) -> Any:
         assert self.frame.omitted is not None

@@ -46,7 +46,7 @@ class ModelFrame:
     functions: dict[str, FunctionType] = field(default_factory=dict)
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.rows.index)
 
     @property
     def names(self) -> list[str]:

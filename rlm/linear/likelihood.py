@@ -14,11 +14,22 @@ from rlm.printing.numbers import format_number
 from rlm.printing.printable import Printable
 
 
+def _keeping_class(operator: str) -> Callable[..., Any]:
+    def apply(self: "LogLik", *other: Any) -> Any:
+        result = getattr(float, operator)(self, *other)
+        return result if result is NotImplemented else LogLik(result, self.df, self.nobs)
+
+    return apply
+
+
 class LogLik(Printable, float):
-    """A float that also knows the number of parameters and of observations."""
+    """A float that also knows the number of parameters and of observations. As in R, arithmetic keeps them."""
 
     df: int
     nobs: int
+
+    __add__, __radd__, __sub__, __rsub__ = map(_keeping_class, ["__add__", "__radd__", "__sub__", "__rsub__"])
+    __mul__, __rmul__, __truediv__, __neg__ = map(_keeping_class, ["__mul__", "__rmul__", "__truediv__", "__neg__"])
 
     def __new__(cls, value: float, df: int = 0, nobs: int = 0) -> Self:
         number = super().__new__(cls, value)
@@ -65,7 +76,7 @@ def BIC(object: Any, *others: Any) -> Any:
 
 def _criterion(name: str, models: tuple[Any, ...], penalty: Callable[[int], float]) -> float | Frame:
     fits = [model if isinstance(model, LogLik) else logLik(model) for model in models]
-    values = [-2 * fit + penalty(fit.nobs) * fit.df for fit in fits]
+    values = [-2 * float(fit) + penalty(fit.nobs) * fit.df for fit in fits]
     if len(fits) == 1:
         return values[0]
     if len({fit.nobs for fit in fits}) > 1:

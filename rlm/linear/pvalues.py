@@ -29,5 +29,6 @@ def _completed(tails: Any, f: Any, numdf: Any, dendf: Any) -> Any:
         a, b, ratio = dendf / 2, numdf / 2, numdf * f / dendf
         roughly = special.xlogy(b - 1, ratio) - (a + b - 1) * np.log1p(ratio) - np.log(a) - special.betaln(a, b)
     if np.count_nonzero(tiny := (tails < _UNDERFLOW) & (roughly > _LOG_OF_NOTHING)):
-        tails[tiny] = pf(*(np.broadcast_to(part, tails.shape)[tiny] for part in (f, numdf, dendf)), lower_tail=False)
+        f, numdf, dendf = (np.broadcast_to(part, tails.shape)[tiny] for part in (f, numdf, dendf))
+        tails[tiny] = pf(f, numdf, dendf, lower_tail=False)
     return tails

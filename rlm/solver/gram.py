@@ -65,7 +65,7 @@ def _checked_cholesky(products: Floats, max_inverse_norm: float) -> Floats | Non
     return np.asarray(factor * norms, dtype=float)
 
 
-def _inverse_norm(factor: Floats) -> float:
+def _inverse_norm(factor: np.ndarray) -> float:
     """The Frobenius norm of the inverse cross products, which bounds how much they magnify an error."""
     upper = lapack.dpotri(factor)[0]
     return float(np.sqrt(2 * np.einsum("ij,ij->", upper, upper) - np.einsum("ii,ii->", upper, upper)))
