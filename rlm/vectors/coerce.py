@@ -123,7 +123,7 @@ def text_of(strings: Any) -> Text:
     strings = strings if isinstance(strings, list) else strings.tolist()
     levels = sort_text([string for string in dict.fromkeys(strings) if isinstance(string, str)])
     position = dict(zip(levels, itertools.count())).get
-    return Text(np.fromiter(map(position, strings, itertools.repeat(-1)), np.int32, len(strings)), levels)
+    return Text(np.fromiter(map(position, strings, itertools.repeat(-1)), np.intp, len(strings)), levels)
 
 
 def _as_string(item: Any) -> str:
@@ -140,6 +140,8 @@ def _from_array(array: NDArray[Any], argument: str) -> Value:
     kind = array.dtype.kind
     if array.ndim == 1 and (kind in "biuM" or (array.dtype == _DOUBLE and type(array) is np.ndarray)):
         return array
+    if array.ndim == 2 and array.dtype == _DOUBLE and not np.ma.isMaskedArray(array):
+        return Columns(np.asarray(array))
     if array.ndim == 2:
         return Columns(as_numeric(np.asarray(array).ravel(order="F"), argument).reshape(array.shape, order="F"))
     if array.ndim > 2:

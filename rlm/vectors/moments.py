@@ -35,7 +35,7 @@ def variance(values: Floats) -> float:
 
 def numbers_of(x: Any, na_rm: Any) -> Floats:
     values = as_numeric(x)
-    return values[~np.isnan(values)] if as_flag(na_rm, "na.rm") else values
+    return values[~missing] if as_flag(na_rm, "na.rm") and (missing := np.isnan(values)).any() else values
 
 
 def quantiles(values: Floats, probs: Sequence[float], type: int = 7, overwrite: bool = False) -> list[float]:
@@ -172,7 +172,7 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Columns:
     """
     value = as_value(x)
     columns = value if isinstance(value, Columns) else Columns(as_numeric(value)[:, None])
-    values, fitted = columns.values, {}
+    values, fitted = np.array(columns.values, order="F"), {}
     for argument, given, measure, apply in (
         ("center", as_vector(center, "center"), average, np.subtract),
         ("scale", as_vector(scale, "scale"), _root_mean_square, np.divide),
@@ -180,11 +180,11 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Columns:
         if is_logical(given):
             if not as_flag(given, argument):
                 continue
-            given = np.array([measure(column[~np.isnan(column)]) for column in values.T])
+            given = np.array([measure(numbers_of(column, na_rm=True)) for column in values.T])
         elif len(given) != values.shape[1]:
             raise RError(f"length of '{argument}' must equal the number of columns of 'x'")
         fitted[argument] = as_floats(given)
-        values = apply(values, fitted[argument])
+        apply(values, fitted[argument], out=values)
     shown = {
         f"scaled:{argument}": named_vector(numbers, columns.names) if columns.names else numbers
         for argument, numbers in fitted.items()
