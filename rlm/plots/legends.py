@@ -67,8 +67,6 @@ def legend(
     >>> ax = plot("Petal.Width ~ Petal.Length", iris, col=iris["Species"])
     >>> ax = legend("topleft", legend=levels(iris["Species"]), col=[1, 2, 3], pch=1)
     """
-    from matplotlib.legend import Legend
-
     if legend is None and isinstance(x, str):
         y, legend = None, y
     if legend is None:
@@ -82,8 +80,10 @@ def legend(
     boxes = Style(col=border, bg=fill).each(len(names))
     ax = current_plot(ax)
     heading = as_title(title)
-    drawn = Legend(
-        ax,
+    # Axes have one legend of their own, so an earlier one stays as an ordinary artist.
+    if earlier := ax.get_legend():
+        ax.add_artist(earlier).set_clip_on(False)
+    drawn = ax.legend(
         [_key(ax, style, None if fill is None else box) for style, box in zip(styles, boxes, strict=True)],
         # matplotlib would drop a label that starts with an underscore, so the real ones are set below.
         ["-"] * len(names),
@@ -106,10 +106,6 @@ def legend(
     drawn.get_title().set(**lettering(ax, heading, cex, text_col))
     for label, name, own in zip(drawn.get_texts(), names, Style(col=text_col).each(len(names)), strict=True):
         label.set(text=name, **lettering(ax, name, cex, own.col))
-    if ax.legend_ is None:
-        ax.legend_ = drawn
-    else:
-        ax.add_artist(drawn).set_clip_on(False)
     return ax
 
 
