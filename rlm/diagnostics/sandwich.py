@@ -92,6 +92,8 @@ def _variances(fit: Fit, kind: str) -> Floats:
         "HC4m": lambda: np.minimum(1, n * hat / k) + np.minimum(1.5, n * hat / k),
         "HC5": lambda: np.minimum(n * hat / k, max(4, 0.7 * n * hat.max() / k)) / 2,
     }
+    # The residual at leverage one is zero but for rounding, which must not turn 0/0 into Inf.
+    squares[hat == 1] = 0
     return np.divide(squares, (1 - hat) ** powers[kind](), out=squares)
 
 

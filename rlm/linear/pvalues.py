@@ -1,11 +1,13 @@
 """The p-values of t and F statistics in a table, at SciPy's speed. A missing statistic gives its own NA or NaN."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import special
 
-from rlm.probability.ratios import pf
+from rlm.probability.ratios import pf, pt
 
 # SciPy flushes smaller tails to zero, where R goes on among the subnormal doubles, down to about exp(-745).
 _UNDERFLOW = 1e-300
@@ -14,14 +16,15 @@ _LOG_OF_NOTHING = -770
 
 def t_pvalues(t: Any, df: float) -> Any:
     """Two-sided."""
-    return _completed(2 * special.stdtr(df, -np.abs(t)), t * t, 1, df)
+    tails = special.stdtr(df, -np.abs(t))
+    return 2 * _completed(tails, lambda f, _, df: pt(-np.sqrt(f), df), t * t, 1, df)
 
 
 def f_pvalues(f: Any, numdf: Any, dendf: Any) -> Any:
-    return _completed(special.fdtrc(numdf, dendf, np.maximum(f, 0)), f, numdf, dendf)
+    return _completed(special.fdtrc(numdf, dendf, np.maximum(f, 0)), partial(pf, lower_tail=False), f, numdf, dendf)
 
 
-def _completed(tails: Any, f: Any, numdf: Any, dendf: Any) -> Any:
+def _completed(tails: Any, far_tail: Callable[..., Any], f: Any, numdf: Any, dendf: Any) -> Any:
     if np.count_nonzero(tails >= _UNDERFLOW) == np.size(tails):
         return tails
     tails = np.where(np.isnan(f), f, tails)
@@ -29,6 +32,5 @@ def _completed(tails: Any, f: Any, numdf: Any, dendf: Any) -> Any:
         a, b, ratio = dendf / 2, numdf / 2, numdf * f / dendf
         roughly = special.xlogy(b - 1, ratio) - (a + b - 1) * np.log1p(ratio) - np.log(a) - special.betaln(a, b)
     if np.count_nonzero(tiny := (tails < _UNDERFLOW) & (roughly > _LOG_OF_NOTHING)):
-        f, numdf, dendf = (np.broadcast_to(part, tails.shape)[tiny] for part in (f, numdf, dendf))
-        tails[tiny] = pf(f, numdf, dendf, lower_tail=False)
-    return tails
+        tails[tiny] = far_tail(*(np.broadcast_to(part, tails.shape)[tiny] for part in (f, numdf, dendf)))
+    return tails[()]
