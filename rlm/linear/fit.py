@@ -24,6 +24,7 @@ from rlm.vectors.tables import RowLabels
 from rlm.vectors.values import Columns, Floats
 
 _ROUNDING_ONLY = 1e-30
+_NEARLY_NOTHING = 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,7 +99,14 @@ class Fit(Result):
             np.subtract(self.response, residuals, out=residuals)
         if self.df_residual == 0:
             residuals[slice(None) if self.weights is None else self.weights > 0] = 0
+        elif residuals.ndim == 1 and self.names and self.design.layout.parts[0].factors:
+            residuals[self._lone_rows(residuals)] = 0
         return residuals
+
+    def _lone_rows(self, residuals: Floats) -> np.ndarray:
+        """The rows of leverage one. If dummies come first, as in `0 + g`, R gives such a row a residual of exactly 0."""
+        suspects = np.flatnonzero(np.abs(residuals) <= _NEARLY_NOTHING * np.abs(self.response))
+        return suspects[self.leverages[suspects] > 1 - _NEARLY_NOTHING] if len(suspects) else suspects
 
     @property
     def fitted_values(self) -> Floats:

@@ -5,7 +5,9 @@ The intercept absorbs the shift, so adding multiples of its row to the factor un
 
 import numpy as np
 
-from rlm.solver.strands import Floats, LazyMatrix
+from rlm.solver.strands import Floats, LazyMatrix, Strand
+
+_SAMPLE = 1000
 
 
 class Centring:
@@ -36,3 +38,27 @@ class Centring:
         if self.shift is not None:
             factor[0, columns] += factor[0, 0] * self.shift
         return factor
+
+
+class SlopeCentring:
+    """In `x * g`, the factor's own columns absorb a shift of x in the slopes by level, as the intercept does for x."""
+
+    def __init__(self, matrix: LazyMatrix) -> None:
+        strands, self._shifts = list(matrix.strands), []
+        plain = {id(strand.codes): strand for strand in strands if strand.codes is not None and not strand.values}
+        for i, strand in enumerate(strands):
+            main = plain.get(id(strand.codes)) if len(strand.values) == 1 else None
+            if main and main.columns[-1] < strand.columns[0] and _same_coding(main, strand):
+                mean = np.mean(strand.values[0][:: max(matrix.length // _SAMPLE, 1)])
+                strands[i] = strand._replace(shift=float(mean))
+                self._shifts.append((strand.columns, main.columns, mean))
+        self.matrix = matrix._replace(strands=strands)
+
+    def undo(self, factor: Floats) -> Floats:
+        for columns, absorbing, mean in self._shifts:
+            factor[:, columns] += mean * factor[:, absorbing]
+        return factor
+
+
+def _same_coding(a: Strand, b: Strand) -> bool:
+    return np.array_equal(np.asarray(a.coding), np.asarray(b.coding))

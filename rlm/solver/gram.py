@@ -8,7 +8,7 @@ accepted only after a pass over the data has measured how little of it remains.
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from rlm.solver.centring import Centring
+from rlm.solver.centring import Centring, SlopeCentring
 from rlm.solver.strands import Floats, LazyMatrix
 from rlm.solver.tallies import Tallies
 
@@ -23,7 +23,8 @@ _SAFE_RANGE = 1e-200, 1e200
 
 def gram_factor(matrix: LazyMatrix, weights: Floats | None, tol: float) -> Floats | None:
     """The upper triangle R with R'R = matrix' W matrix, or None where QR has to be used."""
-    narrow, columns, wide = matrix.split()
+    slopes = SlopeCentring(matrix)
+    narrow, columns, wide = slopes.matrix.split()
     centring, tallies = Centring(narrow, weights), Tallies(wide, narrow.width)
     inner = np.zeros((narrow.width, narrow.width))
     for rows, block in narrow.blocks(least_rows=tallies.least_rows):
@@ -33,7 +34,7 @@ def gram_factor(matrix: LazyMatrix, weights: Floats | None, tol: float) -> Float
         if rows.start == 0 and 100 * narrow.width < rows.stop < matrix.length and _is_hopeless(inner):
             return None
     factor = _checked_cholesky(tallies.with_products(inner, np.arange(matrix.width)[columns]), MAX_INVERSE_NORM)
-    if factor is None or not _dependence_is_exact(matrix, weights, centring.undo(factor, columns), tol):
+    if factor is None or not _dependence_is_exact(matrix, weights, slopes.undo(centring.undo(factor, columns)), tol):
         return None
     return factor
 

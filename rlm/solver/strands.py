@@ -20,22 +20,23 @@ _WIDE = 8
 
 
 class Strand(NamedTuple):
-    """Ascending columns: the product of `values` (ones, if none), times row `codes` of any `coding`."""
+    """Ascending columns: the product of `values` (ones, if none) less `shift`, times row `codes` of any `coding`."""
 
     columns: NDArray[np.intp]
     values: tuple[Floats, ...] = ()
     codes: NDArray[np.integer[Any]] | None = None
     coding: Floats | None = None
+    shift: float = 0.0
 
     def product(self, rows: slice) -> Floats | float:
-        return _product(self.values, rows)
+        return _product(self.values, rows, self.shift)
 
 
-def _product(values: tuple[Floats, ...], rows: slice) -> Floats | float:
+def _product(values: tuple[Floats, ...], rows: slice, shift: float) -> Floats | float:
     result = values[0][rows] if values else 1.0
     for more in values[1:]:
         result = np.multiply(result, more[rows], dtype=float)
-    return result
+    return result - shift if shift else result
 
 
 class LazyMatrix(NamedTuple):
@@ -71,8 +72,8 @@ class LazyMatrix(NamedTuple):
 
     def fill(self, rows: slice, out: Floats) -> Floats:
         """Write these rows into `out`, transposed, so that each column of the matrix is contiguous."""
-        for columns, values, codes, coding in self.strands:
-            product = _product(values, rows)
+        for columns, values, codes, coding, shift in self.strands:
+            product = _product(values, rows, shift)
             if coding is None or codes is None:
                 out[columns.item()] = product
             elif columns.item(-1) - columns.item(0) == len(columns) - 1:

@@ -104,3 +104,11 @@ def test_blas_gets_its_threads_back():
         before = counts()
         assert {solution.rank for solution in pool.map(lambda _: solve(x, [y], None), range(20))} == {6}
         assert counts() == before
+
+
+@pytest.mark.parametrize("levels", [4, 30])
+def test_slopes_by_level_of_a_variable_far_from_zero(levels):
+    rng = np.random.default_rng(7)
+    year, codes, coding = rng.integers(1990, 2025, ROWS), rng.integers(levels, size=ROWS), np.eye(levels)[:, 1:]
+    x = with_factor(with_factor(with_intercept(year), codes, coding), codes, coding, year)
+    assert_same_fit(x, rng.normal(size=ROWS), None, expect_gram=True)
