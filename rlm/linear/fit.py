@@ -104,7 +104,7 @@ class Fit(Result):
         return residuals
 
     def _lone_rows(self, residuals: Floats) -> np.ndarray:
-        """The rows of leverage one. If dummies come first, as in `0 + g`, R gives such a row a residual of exactly 0."""
+        """The rows of leverage one. If dummies come first, as in `0 + g`, their residuals are exactly 0 in R."""
         suspects = np.flatnonzero(np.abs(residuals) <= _NEARLY_NOTHING * np.abs(self.response))
         return suspects[self.leverages[suspects] > 1 - _NEARLY_NOTHING] if len(suspects) else suspects
 
