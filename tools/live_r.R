@@ -18,7 +18,12 @@ local({
     warned <- character()
     error <- ""
     out <- rawConnection(raw(), "w")
-    on.exit(close(out))
+    # R loops for ever on a few degenerate inputs.
+    setTimeLimit(cpu = 20, transient = TRUE)
+    on.exit({
+      setTimeLimit()
+      close(out)
+    })
     sink(out)
     tryCatch(
       withCallingHandlers(
