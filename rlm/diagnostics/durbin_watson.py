@@ -87,18 +87,19 @@ def _exact_tails(statistic: float, eigenvalues: Floats, points: int) -> tuple[fl
     """
     if statistic != statistic:
         raise RError("NA/NaN/Inf in foreign function call (arg 1): the residuals are all zero")
-    gaps = eigenvalues - statistic
+    # Near 100 rows the integrals cancel from 1e10, and doubles would move the fourth digit away from R's.
+    gaps = (eigenvalues - statistic).astype(np.longdouble)
     is_upper = np.count_nonzero(gaps >= 0) <= np.count_nonzero(gaps < 0)
     gaps = -gaps[::-1] if is_upper else gaps
-    count, cosines = np.count_nonzero(gaps < 0), np.cos((np.arange(points) + 0.5) * np.pi / points)
-    lower = float(is_upper)
+    count, cosines = np.count_nonzero(gaps < 0), np.cos((np.arange(points, dtype=gaps.dtype) + 0.5) * np.pi / points)
+    lower = np.longdouble(is_upper)
     for j in range(0, count, 2):
         ends = gaps[j : min(j + 2, count)]
         nodes = (ends.sum() + (ends[0] - ends[1:].sum()) * cosines[:, None]) / 2
         ratios = np.abs(nodes / (nodes - np.delete(gaps, slice(j, j + len(ends)))))
-        lower += (-1) ** (j // 2 + is_upper) * float(np.exp(np.log(ratios).sum(axis=1) / 2).mean())
+        lower += (-1) ** (j // 2 + is_upper) * np.sqrt(ratios.prod(axis=1)).mean()
     if 0 <= lower <= 1:
-        return lower, 1 - lower
+        return float(lower), 1 - float(lower)
     warn("exact p value cannot be computed (not in [0,1]), approximate p value will be used")
     return None
 
