@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
@@ -19,10 +20,15 @@ _FORMULA = "sales ~ youtube + facebook"
 _READ = f"import pandas; d = pandas.read_csv({_MARKETING!r})"
 
 
-def _process_seconds(*arguments: str) -> float:
-    run = partial(subprocess.run, [sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
-    run()
-    return min(median_seconds(run) for _ in range(3))
+def _process_seconds(*commands: list[str]) -> list[float]:
+    """The median of each. They take turns, since the time to start a process drifts."""
+
+    def seconds(arguments: list[str]) -> float:
+        start = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    return list(np.median([list(map(seconds, commands)) for _ in range(11)], axis=0))
 
 
 def _summarise(formula: str, data: pd.DataFrame) -> None:
@@ -39,11 +45,11 @@ def _peak_bytes(formula: str, data: pd.DataFrame) -> int:
 
 def footprint(rng: np.random.Generator) -> Iterator[tuple[str, float, float]]:
     """Each measure, its value, and the most that it may be."""
-    theirs = _process_seconds(
-        "-c", f"{_READ}; import statsmodels.formula.api as s; print(s.ols({_FORMULA!r}, d).fit().summary())"
+    theirs, script, command = _process_seconds(
+        ["-c", f"{_READ}; import statsmodels.formula.api as s; print(s.ols({_FORMULA!r}, d).fit().summary())"],
+        ["-c", f"{_READ}; import rlm; print(rlm.lm({_FORMULA!r}, d).summary())"],
+        ["-m", "rlm", "lm", _FORMULA, _MARKETING],
     )
-    script = _process_seconds("-c", f"{_READ}; import rlm; print(rlm.lm({_FORMULA!r}, d).summary())")
-    command = _process_seconds("-m", "rlm", "lm", _FORMULA, _MARKETING)
     yield (
         f"a new process that prints a summary ({script:.2f} s), over statsmodels' ({theirs:.2f} s)",
         script / theirs,
