@@ -3,13 +3,10 @@
 R breaks a line only between arguments and after a spaced operator, once the line has grown past the cutoff in bytes.
 """
 
-import re
 import sys
 
 from rlm.language.syntax import (
     COMPARISON,
-    CONSTANTS,
-    KEYWORDS,
     POSTFIX,
     POWER,
     UNARY_PRECEDENCE,
@@ -23,12 +20,11 @@ from rlm.language.syntax import (
     Word,
     binary_precedence,
 )
-from rlm.language.tokens import ESCAPES, NAME
+from rlm.printing.names import backticked
 from rlm.printing.numbers import format_number
+from rlm.printing.strings import escape
 
 _TIGHT = frozenset(["/", "^", ":", "%%", "%/%"])
-_is_name = re.compile(NAME).fullmatch
-_ESCAPED = {ord(character): f"\\{letter}" for letter, character in ESCAPES.items()}
 
 
 def deparse_lines(expr: Expr, cutoff: int = 60, plain_integers: bool = False) -> list[str]:
@@ -46,15 +42,6 @@ def deparse(expr: Expr) -> str:
 def label_of(expr: Expr) -> str:
     """The name of a variable in a model's terms, where 1L is 1."""
     return deparse_lines(expr, sys.maxsize, plain_integers=True)[0]
-
-
-def quoted_name(name: str) -> str:
-    """A name, in backticks if R's syntax needs them."""
-    return name if _is_name(name) and name not in CONSTANTS and name not in KEYWORDS else _quoted(name, "`")
-
-
-def _quoted(text: str, quote: str) -> str:
-    return quote + text.translate(_ESCAPED).replace(quote, "\\" + quote) + quote
 
 
 def _precedence(expr: Expr) -> int:
@@ -87,13 +74,13 @@ class _Writer:
             return self.enclosed("(", (expr,), (None,), ")")
         match expr:
             case Name():
-                self.write(quoted_name(expr.name))
+                self.write(backticked(expr.name))
             case Number() if expr.integer:
                 self.write(f"{expr.value:.0f}{'' if self.plain_integers else 'L'}")
             case Number():
                 self.write(format_number(expr.value, 15))
             case String():
-                self.write(_quoted(expr.value, '"'))
+                self.write(escape(expr.value, '"'))
             case Word():
                 self.write(expr.text)
             case Unary():
@@ -124,11 +111,11 @@ class _Writer:
         if function in ("$", "[", "[["):
             self.expression(arguments[0], POSTFIX)
             if isinstance(field := arguments[-1], String) and function == "$":
-                self.write("$" + (quoted_name(field.value) if field.value else '""'))
+                self.write("$" + (backticked(field.value) if field.value else '""'))
             else:
                 self.enclosed(function, arguments[1:], keywords[1:], "]" * len(function))
         else:
-            name = "" if function == "(" else "::".join(map(quoted_name, function.split("::", 1)))
+            name = "" if function == "(" else "::".join(map(backticked, function.split("::", 1)))
             self.enclosed(f"{name}(", arguments, keywords, ")")
 
     def enclosed(self, start: str, arguments: tuple[Expr, ...], keywords: tuple[str | None, ...], end: str) -> None:
@@ -139,7 +126,7 @@ class _Writer:
                 self.write(", ")
                 self.break_if_long(indent)
             if keyword:
-                self.write(f"{quoted_name(keyword)} = ")
+                self.write(f"{backticked(keyword)} = ")
             self.expression(argument)
         self.write(end)
         self.indent = indent

@@ -6,8 +6,6 @@ from rlm.errors import RError
 from rlm.language.syntax import (
     BLANK,
     COMPARISON,
-    CONSTANTS,
-    KEYWORDS,
     POWER,
     UNARY_PRECEDENCE,
     Call,
@@ -22,6 +20,7 @@ from rlm.language.syntax import (
     call,
 )
 from rlm.language.tokens import Token, syntax_error, tokenize, unquoted
+from rlm.printing.names import CONSTANTS, KEYWORDS
 
 MAX_DEPTH = 100
 MAX_CHARACTERS = 1_000_000

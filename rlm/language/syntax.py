@@ -60,8 +60,6 @@ Expr: TypeAlias = Name | Number | String | Word | Unary | Chain | Call
 # The empty argument of `x[, 1]`.
 BLANK = Word("")
 DOT = Name(".")
-CONSTANTS = frozenset(["TRUE", "FALSE", "NULL", "NA", "NA_real_", "NA_integer_", "NA_character_", "Inf", "NaN"])
-KEYWORDS = frozenset(["if", "else", "for", "while", "repeat", "function", "in", "next", "break"])
 
 UNARY_PRECEDENCE = {"~": 1, "!": 4, "+": 10, "-": 10}
 COMPARISON, SPECIAL, POWER, POSTFIX = 5, 8, 11, 12

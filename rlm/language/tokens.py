@@ -1,26 +1,31 @@
 """R source text into tokens."""
 
 import re
+import sys
 from typing import NamedTuple
 
 from rlm.errors import RError
 from rlm.printing.layout import display_width
+from rlm.printing.names import ASCII_NAME, with_ascii_letters
+from rlm.printing.strings import ESCAPES
 
-# A letter of any script, with its combining marks; \w alone would leave out the vowel signs of Indic scripts.
-_MARKS = r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0981-\u0de3\u0e31-\u0e3a\u0e47-\u0e4e\u3099\u309a"
-NAME = rf"(?:[^\W\d_]|\.(?![0-9]))[\w.{_MARKS}]*"
 _TOKEN = re.compile(
     rf"""(?P<space>(?:\s|\#[^\n]*)+)
     |(?P<number>(?:0[xX][0-9a-fA-F]{{1,200}}|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)L?)
-    |(?P<name>{NAME})
+    |(?P<name>{ASCII_NAME})
     |(?P<quoted>`(?:[^`\\]|\\.)+`)
     |(?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
     |(?P<symbol>%[^%\n]*%|\*\*|<-|->|<=|>=|==|!=|&&|\|\||::|\[\[|[-+*/^:~!&|<>=$,()\[\]])
     |(?P<input>.)""",
     re.VERBOSE | re.DOTALL,
 )
-_ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U[0-9a-fA-F]{1,8}|[uU]\{[0-9a-fA-F]{1,8}\}|.)", re.DOTALL)
-ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", "\\": "\\"}
+_ESCAPE = re.compile(
+    r"""\\(?:(?P<octal>[0-7]{1,3})
+    |(?P<hex>x[0-9a-fA-F]{1,2}|u[0-9a-fA-F]{1,4}|U[0-9a-fA-F]{1,8}|[uU]\{[0-9a-fA-F]{1,8}\})
+    |(?P<letter>.))|\x00""",
+    re.VERBOSE | re.DOTALL,
+)
+_SURROGATES = range(0xD800, 0xE000)
 _SHOWN_AROUND = 60
 
 
@@ -32,7 +37,8 @@ class Token(NamedTuple):
 
 def tokenize(source: str) -> list[Token]:
     """The tokens of `source`, the last of kind "end"."""
-    found = (Token(str(match.lastgroup), match[0], match.start()) for match in _TOKEN.finditer(source))
+    matches = _TOKEN.finditer(with_ascii_letters(source))
+    found = (Token(str(match.lastgroup), source[match.start() : match.end()], match.start()) for match in matches)
     return [*(token for token in found if token.kind != "space"), Token("end", "", len(source.rstrip()))]
 
 
@@ -40,12 +46,16 @@ def unquoted(token: Token, source: str) -> str:
     """What a string or a name in backticks stands for."""
 
     def character(match: re.Match[str]) -> str:
-        escape = match[1]
-        if len(escape) > 1 and 0 < (code := int(escape[1:].strip("{}"), 16)) <= 0x10FFFF and code >> 11 != 0x1B:
-            return chr(code)
-        if escape in ESCAPES or escape in "\"'` ":
-            return ESCAPES.get(escape, escape)
-        raise syntax_error(f"'\\{escape}' is an unrecognized escape in character string", source, token.position)
+        if letter := match["letter"]:
+            if letter in ESCAPES or letter in "\"'` ":
+                return ESCAPES.get(letter, letter)
+        else:
+            code = int(match["hex"][1:].strip("{}"), 16) if match["hex"] else int(match["octal"] or "0", 8)
+            if code == 0:
+                raise syntax_error("nul character not allowed", source, token.position)
+            if code <= sys.maxunicode and code not in _SURROGATES:
+                return chr(code)
+        raise syntax_error(f"'{match[0]}' is an unrecognized escape in character string", source, token.position)
 
     return _ESCAPE.sub(character, token.text[1:-1])
 

@@ -1,20 +1,17 @@
-"""Strings as R writes them: escapes, quotes and backticks."""
+"""Strings as R writes them: escapes and quotes."""
 
-import re
 import unicodedata
 
 from rlm.settings import settings
 
-_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r", "\a": "\\a", "\b": "\\b", "\f": "\\f", "\v": "\\v"}
-_SYNTACTIC = re.compile(r"(?:[^\W\d_]|\.(?![0-9]))[\w.]*")
-_RESERVED = re.compile(
-    r"if|else|repeat|while|function|for|next|break|in|TRUE|FALSE|NULL|Inf|NaN|NA(_(integer|real|character|complex)_)?"
-)
+# The characters that have an escape of their own, by the letter after the backslash.
+ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", "\\": "\\"}
+_ESCAPED = {character: f"\\{letter}" for letter, character in ESCAPES.items()}
 
 
 def _escape_character(character: str) -> str:
-    if character in _ESCAPES:
-        return _ESCAPES[character]
+    if character in _ESCAPED:
+        return _ESCAPED[character]
     if unicodedata.category(character) not in ("Cc", "Cs", "Cn", "Zl", "Zp"):
         return character
     code = ord(character)
@@ -32,11 +29,6 @@ def escape_all(texts: list[str]) -> list[str]:
     """`escape` for many strings, which seldom need it."""
     joined = "".join(texts)
     return texts if joined.isprintable() and "\\" not in joined else [escape(text) for text in texts]
-
-
-def backticked(name: str) -> str:
-    """A name as R code must spell it."""
-    return name if _SYNTACTIC.fullmatch(name) and not _RESERVED.fullmatch(name) else escape(name, "`")
 
 
 def single_quoted(text: str) -> str:

@@ -25,8 +25,9 @@ from rlm.printing.cells import (
 )
 from rlm.printing.digits import deciding_values
 from rlm.printing.labels import Naming, column_labels, row_naming
+from rlm.printing.names import backticked
 from rlm.printing.numbers import checked_digits
-from rlm.printing.strings import backticked, escape_all
+from rlm.printing.strings import escape_all
 from rlm.settings import settings
 
 _SCALARS = (numbers.Number, str, np.generic, datetime.date, datetime.timedelta, type(pd.NA), type(pd.NaT))

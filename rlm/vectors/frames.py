@@ -6,6 +6,7 @@ import pandas as pd
 
 from rlm.errors import RError
 from rlm.printing.labels import row_naming
+from rlm.printing.names import make_unique
 from rlm.vectors.coerce import as_strings, as_value
 from rlm.vectors.factors import as_factor
 from rlm.vectors.tables import Table, frame_of, is_table
@@ -32,11 +33,11 @@ def data_frame(*frames: Any, row_names: Any = None, stringsAsFactors: bool = Fal
             named += [(name, table[name]) for name in table.names]
         else:
             raise RError("each column needs a name: write data_frame(x=x, y=y)")
+    named += columns.items()
     values: dict[str, Any] = {}
-    for name, column in [*named, *columns.items()]:
+    for name, (_, column) in zip(make_unique([name for name, _ in named]), named, strict=True):
         value = as_value(column, name)
-        unique = next(new for i in range(len(values) + 1) if (new := f"{name}.{i}" if i else name) not in values)
-        values[unique] = as_factor(value) if stringsAsFactors and isinstance(value, Text) else value
+        values[name] = as_factor(value) if stringsAsFactors and isinstance(value, Text) else value
     frame = frame_of(values)
     if row_names is not None:
         labels = pd.Index(as_strings(row_names, "row.names"))
