@@ -14,7 +14,7 @@ from rlm.design.frame import build_frame
 from rlm.errors import RError
 from rlm.language.syntax import DOT, Name, call, names_in
 from rlm.printing.containers import Frame, frame
-from rlm.printing.values import is_scalar
+from rlm.printing.foreign import is_scalar
 from rlm.vectors.coerce import as_numeric, as_vector
 from rlm.vectors.factors import as_factor
 from rlm.vectors.tables import Table, frame_of, to_pandas_array

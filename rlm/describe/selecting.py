@@ -16,9 +16,9 @@ from rlm.describe.inputs import (
 )
 from rlm.errors import RError
 from rlm.printing.cells import Atomic
+from rlm.printing.collation import sort_text
 from rlm.printing.containers import labelled, matrix, named_vector, naming_of, selected_rows
 from rlm.printing.labels import row_naming
-from rlm.vectors.collation import sort_text
 
 
 def _positions(x: Any, found: np.ndarray, count: int) -> Any:

@@ -10,9 +10,9 @@ from rlm.describe.algebra import refuse_if_huge
 from rlm.describe.arrays import Counts, unfolded
 from rlm.describe.inputs import as_array, as_pandas, atomic, dimensions, is_data_frame
 from rlm.errors import RError
+from rlm.printing.foreign import is_scalar
 from rlm.printing.labels import column_labels, row_labels
 from rlm.printing.printable import Result
-from rlm.printing.values import is_scalar
 
 
 def dim(x: Any) -> tuple[int, ...] | None:

@@ -12,7 +12,7 @@ from rlm.vectors.public import public
 
 
 def _strings(x: Any) -> list[str]:
-    return [] if x is None else ["NA" if string is None else string for string in as_strings(x)]
+    return [] if x is None else as_strings(x, na="NA")
 
 
 @public
@@ -22,12 +22,13 @@ def paste(*parts: Any, sep: Any = " ", collapse: Any = None) -> Any:
     >>> paste("x", [1, 2.5], sep="=", collapse=", ")
     'x=1, x=2.5'
     """
-    columns = [np.array(_strings(part) or [""], dtype=object) for part in parts]
-    rows = zip(*np.broadcast_arrays(*recycled(*columns)), strict=True) if columns else ()
+    strings = list(map(_strings, parts))
+    columns = [np.array(part or [""], dtype=object) for part in strings]
+    rows = zip(*np.broadcast_arrays(*recycled(*columns)), strict=True) if any(strings) else ()
     joined = list(map(as_string(sep, "sep").join, rows))
     if collapse is not None:
         return as_string(collapse, "collapse").join(joined)
-    return joined[0] if len(joined) == 1 else np.array(joined, dtype=object)
+    return joined[0] if len(joined) == 1 else np.array(joined, dtype=object if joined else str)
 
 
 @public

@@ -11,14 +11,14 @@ import pandas as pd
 from rlm.describe.arrays import Counts, unfolded
 from rlm.describe.inputs import atomic, dimensions, is_data_frame
 from rlm.errors import RError
-from rlm.printing.cells import Atomic, as_labels, as_strings, format_cells, from_other_library
+from rlm.printing.cells import Atomic, as_labels, element_texts, format_cells
+from rlm.printing.foreign import from_other_library, is_scalar
 from rlm.printing.labels import column_labels, row_labels
 from rlm.printing.layout import counted, display_width, pad_all
 from rlm.printing.numbers import format_numbers
 from rlm.printing.printable import Printable, Result
 from rlm.printing.rounding import signif
 from rlm.printing.strings import escape
-from rlm.printing.values import is_scalar
 from rlm.settings import settings
 
 _TYPES = {"double": "num", "integer": "int", "logical": "logi", "character": "chr", "difftime": "'difftime' num"}
@@ -114,14 +114,14 @@ def _vector_line(vector: Atomic, count: int, prefix: str, size: str, with_length
     if vector.kind in ("Date", "POSIXct"):
         if count == 0:
             return f"'{vector.kind}' num(0) "
-        cells = _strings(as_strings(vector[:_SAMPLE])[: settings.width], 2 if nested else None, len(" chr"))
+        cells = _strings(element_texts(vector[:_SAMPLE])[: settings.width], 2 if nested else None, len(" chr"))
         return f"{vector.kind}{size}, format: {_listed(cells, count)}"
     kind = prefix + _TYPES[vector.kind]
     if count == 0 and not size:
         return f"{kind}(0) " if with_length else f"{kind} "
     head = f"{kind} {size}" if count > 1 or size else kind
     if vector.kind == "character":
-        cells = _strings(as_strings(vector[: settings.width]), 4 if nested else None, len(head) + 1)
+        cells = _strings(element_texts(vector[: settings.width]), 4 if nested else None, len(head) + 1)
     elif vector.kind in ("logical", "integer"):
         cells = format_cells(vector[: 6 if vector.kind == "logical" else 10])
     else:

@@ -12,7 +12,7 @@ import pandas as pd
 from rlm.describe.arrays import Counts, unfolded
 from rlm.describe.inputs import as_array, atomic, columns_of, dimensions
 from rlm.errors import RError
-from rlm.printing.cells import Atomic, as_atomic, as_strings
+from rlm.printing.cells import Atomic, as_atomic, element_texts
 from rlm.printing.containers import Look, Matrix, NamedVector, named_vector
 from rlm.printing.labels import column_labels
 from rlm.printing.layout import display_width, matrix_text, named_vector_text, pad_all
@@ -43,7 +43,7 @@ class VectorSummary(NamedVector):
         if self.index[0] != _STATISTICS[0]:
             return pad_all([*map(str, values), *counted])
         if self.dtype == object:
-            times = as_strings(Atomic("POSIXct", pd.DatetimeIndex(values)))
+            times = element_texts(Atomic("POSIXct", pd.DatetimeIndex(values)))
             return ["NA" if text is None else text for text in times] + counted
         # The count of missing values is among the numbers that decide what is negligible.
         finite = iter(zapsmall([float(value) for value in self.tolist() if math.isfinite(value)], digits + zdigits))

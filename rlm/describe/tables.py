@@ -15,9 +15,9 @@ from rlm.describe.inputs import as_array, as_pandas, atomic, columns_of, dimensi
 from rlm.errors import RError, choose
 from rlm.language.callsite import argument_text
 from rlm.printing.cells import as_label
+from rlm.printing.foreign import is_scalar
 from rlm.printing.missing import mark_nan
 from rlm.printing.printable import RList
-from rlm.printing.values import is_scalar
 from rlm.vectors.factors import as_factor
 
 _NOT_GIVEN: Any = object()

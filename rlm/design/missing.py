@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rlm.errors import RError, choose
-from rlm.printing.cells import from_other_library
+from rlm.printing.foreign import from_other_library, is_table
 from rlm.settings import r_name, settings
 from rlm.vectors.coerce import as_value
-from rlm.vectors.tables import RowLabels, Table, as_pandas_frame, is_table
+from rlm.vectors.tables import RowLabels, Table, as_pandas_frame
 from rlm.vectors.values import Floats, is_missing
 
 

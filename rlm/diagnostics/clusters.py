@@ -16,9 +16,10 @@ from rlm.errors import RError, choose
 from rlm.language.indexing import Positions
 from rlm.linear.fit import Fit
 from rlm.printing.containers import Matrix
+from rlm.printing.foreign import is_table
 from rlm.printing.missing import NAN
 from rlm.vectors.coerce import as_flag, as_value
-from rlm.vectors.tables import Table, is_table
+from rlm.vectors.tables import Table
 from rlm.vectors.values import Columns, Factor, Floats, Text, Value, is_missing
 
 _MOST_DIMENSIONS = 12

@@ -9,7 +9,7 @@ from rlm.arguments import listed
 from rlm.errors import RError, choose
 from rlm.io.markup import Markup, escaped, render
 from rlm.io.tabular import as_tabular, numbered
-from rlm.printing.cells import Atomic, as_strings, format_cells, is_text
+from rlm.printing.cells import Atomic, element_texts, format_cells, is_text
 from rlm.printing.rounding import round_
 from rlm.settings import settings
 
@@ -71,7 +71,7 @@ def _decimal_places(digits: Any, count: int) -> list[int]:
 
 def _cells(column: Atomic, decimals: int) -> list[str]:
     if is_text(column):
-        return ["NA" if text is None else text for text in as_strings(column)]
+        return ["NA" if text is None else text for text in element_texts(column)]
     if column.kind == "double" or (column.kind == "integer" and decimals < 0):
         column = replace(column, values=round_(column.values, decimals))
     return [cell.strip() for cell in format_cells(column)]

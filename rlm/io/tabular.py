@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from rlm.errors import RError
-from rlm.printing.cells import Atomic, as_atomic, as_labels, from_other_library
+from rlm.printing.cells import Atomic, as_atomic, as_labels
+from rlm.printing.foreign import from_other_library, is_scalar
 from rlm.printing.labels import column_labels, row_labels
 from rlm.printing.printable import Result
-from rlm.printing.values import is_scalar
 
 
 @dataclass(frozen=True)

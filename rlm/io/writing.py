@@ -12,7 +12,7 @@ from rlm.errors import RError, choose
 from rlm.io.columns import column_positions
 from rlm.io.source import codec_name
 from rlm.io.tabular import as_tabular
-from rlm.printing.cells import Atomic, as_strings, format_cells
+from rlm.printing.cells import Atomic, element_texts, format_cells
 from rlm.printing.numbers import number_as_text
 from rlm.settings import settings
 
@@ -121,10 +121,10 @@ def _quoted(strings: Sequence[str | None], inner: str | None, na: str) -> list[s
 
 def _cells(column: Atomic, inner: str | None, na: str, dec: str) -> list[str]:
     if column.kind in ("character", "factor"):
-        return _quoted(as_strings(column), inner, na)
+        return _quoted(element_texts(column), inner, na)
     if column.kind in ("Date", "POSIXct"):
         # Here R writes each time by itself, so midnight has no clock.
-        return [na if text is None else text.removesuffix(" 00:00:00") for text in as_strings(column)]
+        return [na if text is None else text.removesuffix(" 00:00:00") for text in element_texts(column)]
     if column.kind in ("integer", "logical"):
         return format_cells(column, na=na)
     cells = _doubles(column.values, na)

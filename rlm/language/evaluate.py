@@ -20,9 +20,10 @@ from rlm.language.operators import apply_binary, apply_unary
 from rlm.language.registry import FUNCTIONS, Function
 from rlm.language.scope import Scope
 from rlm.language.syntax import BLANK, Call, Chain, Expr, Name, Number, String, Unary, Word, names_in
+from rlm.printing.foreign import is_table
 from rlm.printing.printable import Result
 from rlm.vectors.coerce import as_flag, as_value
-from rlm.vectors.tables import RowLabels, Table, is_table
+from rlm.vectors.tables import RowLabels, Table
 from rlm.vectors.values import Value
 
 _WORDS = {"TRUE": True, "FALSE": False, "Inf": math.inf, "NaN": math.nan, "NA_real_": math.nan}

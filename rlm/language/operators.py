@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rlm.errors import RError, warn
+from rlm.printing.collation import sort_text
 from rlm.vectors.coerce import as_strings, as_vector, text_of
-from rlm.vectors.collation import sort_text
 from rlm.vectors.sequences import check_cells, colon
 from rlm.vectors.values import Columns, Factor, Floats, Text, Value, as_floats, class_of, is_missing, with_missing
 

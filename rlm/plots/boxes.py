@@ -20,10 +20,10 @@ from rlm.plots.marks import draw_points, draw_polygons, draw_segments
 from rlm.plots.style import Style, listed, warn_of_unused
 from rlm.plots.window import name_ticks, open_plot
 from rlm.printing.containers import matrix
+from rlm.printing.foreign import is_table
 from rlm.printing.printable import RList
 from rlm.vectors.coerce import as_numeric, as_strings
 from rlm.vectors.factors import as_factor, interaction
-from rlm.vectors.tables import is_table
 from rlm.vectors.values import as_floats
 
 if TYPE_CHECKING:

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from rlm.errors import RError
+from rlm.printing.foreign import is_table
 from rlm.printing.printable import Result
 from rlm.vectors.coerce import as_value, as_vector
-from rlm.vectors.tables import as_pandas_frame, is_table
+from rlm.vectors.tables import as_pandas_frame
 from rlm.vectors.values import Columns, Text, Value, as_floats, class_of
 
 _DAYS_IN_A_UNIT = {"Date": 1.0, "POSIXct": 1 / 86400}

@@ -26,12 +26,12 @@ from rlm.plots.intervals import plot_tukey
 from rlm.plots.matrices import plot_pairs
 from rlm.plots.scatter import curve, plot_points
 from rlm.plots.subsets import plot_subsets
+from rlm.printing.foreign import is_table
 from rlm.printing.printable import Result
 from rlm.selection.subset_results import Subsets
 from rlm.stats.autocorrelation import Autocorrelation
 from rlm.vectors.coerce import as_value, as_vector
 from rlm.vectors.factors import as_factor
-from rlm.vectors.tables import is_table
 from rlm.vectors.values import Factor, Value
 
 _METHODS: list[tuple[type, Callable[..., Any]]] = [

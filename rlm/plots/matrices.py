@@ -25,9 +25,9 @@ from rlm.plots.formulas import formula_variables
 from rlm.plots.marks import draw_line, draw_points, lettering
 from rlm.plots.smoother import smooth_finite
 from rlm.plots.window import draw_page_title, open_plot, style_ticks
+from rlm.printing.foreign import is_table
 from rlm.printing.layout import display_width
 from rlm.vectors.coerce import as_strings
-from rlm.vectors.tables import is_table
 from rlm.vectors.values import Value, as_floats
 
 _OF_POINTS = {"col", "bg", "pch", "cex", "lty", "lwd"}

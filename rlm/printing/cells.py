@@ -1,25 +1,17 @@
 """Any Python sequence seen as one of R's kinds of vector, and its elements as text."""
 
 import datetime
-import sys
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rlm.printing.foreign import categorical_of, kind_of_objects
 from rlm.printing.numbers import LARGEST_INTEGER, format_numbers, number_as_text
 from rlm.printing.strings import escape, escape_all
 
 _SECONDS = {"days": 86400, "hours": 3600, "mins": 60, "secs": 1}
-_KINDS = {
-    **dict.fromkeys(["floating", "mixed-integer-float", "decimal"], "double"),
-    "integer": "integer",
-    **dict.fromkeys(["boolean", "empty"], "logical"),
-    **dict.fromkeys(["datetime", "datetime64"], "POSIXct"),
-    **dict.fromkeys(["timedelta", "timedelta64"], "difftime"),
-    "date": "Date",
-}
 
 
 @dataclass(frozen=True)
@@ -47,25 +39,9 @@ class Atomic:
         return np.asarray(pd.isna(self.values))
 
 
-def from_other_library(x: Any) -> Any:
-    """A polars or Arrow frame or column as pandas holds it; anything else as it is."""
-    library = type(x).__module__.partition(".")[0]
-    if library not in ("polars", "pyarrow"):
-        return x
-    if hasattr(x, "columns"):
-        names = x.columns if library == "polars" else x.column_names
-        return pd.DataFrame({name: from_other_library(x[name]) for name in names})
-    if library == "pyarrow":
-        return x.to_pandas()
-    if x.dtype == sys.modules["polars"].Enum:
-        return pd.Series(pd.Categorical(x.to_list(), categories=x.dtype.categories.to_list()))
-    return pd.Series(x.to_list(), dtype="category" if x.dtype == sys.modules["polars"].Categorical else object)
-
-
 def as_atomic(x: Any) -> Atomic:
     """A list, array, Series or index as the vector that R would hold."""
-    if isinstance(getattr(x, "dtype", None), pd.CategoricalDtype):
-        factor = pd.Categorical(x)
+    if (factor := categorical_of(x)) is not None:
         codes = np.where(factor.codes < 0, np.nan, factor.codes)
         return Atomic("factor", codes, tuple(as_labels(factor.categories)), bool(factor.ordered))
     if not hasattr(x, "dtype"):
@@ -93,10 +69,9 @@ def _inferred_kind(x: Any) -> str:
     if x.dtype.kind != "O":
         return "POSIXct" if x.dtype.kind == "M" else "character"
     missing = np.asarray(pd.isna(x))
-    inferred = pd.api.types.infer_dtype(np.asarray(x)[~missing])
-    if inferred in ("empty", "integer") and any(isinstance(value, float) for value in np.asarray(x)[missing]):
-        return "double"
-    return _KINDS.get(inferred, "character")
+    kind = kind_of_objects(np.asarray(x)[~missing])
+    has_nan = any(isinstance(value, float) for value in np.asarray(x)[missing])
+    return "double" if has_nan and (kind == "integer" or missing.all()) else kind
 
 
 def _floats(x: Any) -> np.ndarray:
@@ -133,7 +108,7 @@ def as_label(value: Any) -> str:
     if isinstance(value, int | float | np.integer | np.floating):
         return number_as_text(value) if value == value else "<NA>"  # type: ignore[arg-type]
     if isinstance(value, datetime.datetime):
-        return f"{value:%Y-%m-%d %H:%M:%S}".removesuffix(" 00:00:00")
+        return f"{value:%Y-%m-%d %H:%M:%S.%f}".rstrip("0").removesuffix(".").removesuffix(" 00:00:00")
     if isinstance(value, tuple):
         return ".".join(map(as_label, value))
     return ", ".join(map(as_label, value)) if isinstance(value, list) else str(value)
@@ -146,7 +121,7 @@ def as_labels(index: pd.Index) -> list[str]:
     return [label if type(label) is str else as_label(label) for label in index.tolist()]
 
 
-def as_strings(vector: Atomic, with_zone: bool = False) -> list[str | None]:
+def element_texts(vector: Atomic, with_zone: bool = False) -> list[str | None]:
     """The elements of a character, factor, date or time vector, with None for NA."""
     if vector.kind == "character":
         return list(vector.values.tolist())
@@ -178,7 +153,7 @@ def string_cells(strings: list[Any], quote: bool, na: str | None = None) -> list
 def format_cells(vector: Atomic, digits: int | None = None, quote: bool = False, na: str | None = None) -> list[str]:
     """Each element as it is printed. Only doubles come padded to a common width."""
     if is_text(vector):
-        return string_cells(as_strings(vector), quote, na)
+        return string_cells(element_texts(vector), quote, na)
     na = "NA" if na is None else na
     if vector.kind == "double":
         return format_numbers(vector.values, digits, na=na)

@@ -10,13 +10,13 @@ import pandas as pd
 
 from rlm.arguments import listed
 from rlm.errors import RError, choose
-from rlm.printing.cells import Atomic, as_atomic, as_strings, format_cells, is_text
+from rlm.printing.cells import Atomic, as_atomic, element_texts, format_cells, is_text
 from rlm.printing.coefmat import coefmat_text
 from rlm.printing.containers import Frame, Look, Matrix, labelled
+from rlm.printing.foreign import from_other_library, is_scalar
 from rlm.printing.labels import column_labels, column_naming, row_labels, row_naming
 from rlm.printing.layout import display_width, pad_all, widest
 from rlm.printing.numbers import EPSILON, checked_digits, format_numbers, format_pvalues
-from rlm.printing.values import is_scalar
 from rlm.settings import settings
 
 _WHOLE_PART = re.compile(r"(?<![\d.+])(?<!e-)\d{4,}")
@@ -45,12 +45,13 @@ def format_(
     for name, value, most in (("nsmall", nsmall, 20), ("width", width, 10000)):
         if not isinstance(value, numbers.Integral) or not 0 <= value <= most:
             raise RError(f"invalid '{name}' argument: give a whole number from 0 to {most}")
+    x = from_other_library(x)
     scipen = (-100 if scientific else 310) if isinstance(scientific, bool) else scientific
 
     def strings(vector: Atomic) -> list[str]:
         if is_text(vector):
             na = "<NA>" if vector.kind == "factor" else "NA"
-            return _justified([na if text is None else text for text in as_strings(vector)], justify, width)
+            return _justified([na if text is None else text for text in element_texts(vector)], justify, width)
         cells = format_numbers(vector.values, digits, nsmall, scipen=scipen) if vector.kind == "double" else None
         cells = format_cells(vector, digits) if cells is None else cells
         common = max(widest(cells), width)
@@ -100,7 +101,7 @@ def format_pval(pv: Any, digits: int | None = None, eps: float = EPSILON, na_for
     >>> show(format_pval([0.04, 1e-20]))
     [1] "0.04"   "<2e-16"
     """
-    vector = _flat(pv)
+    vector = _flat(from_other_library(pv))
     if is_text(vector):
         raise RError("non-numeric argument to mathematical function: p-values must be numbers")
     digits = max(1, settings.digits - 2) if digits is None else checked_digits(digits)
@@ -137,18 +138,21 @@ def printCoefmat(
         raise RError("'x' must be coefficient matrix/data frame: give a table of numbers, such as coef(summary(model))")
     names = (row_labels(x), column_labels(x)) if isinstance(x, pd.DataFrame) else (None, None)
     estimates, tests, zapped = (None if ind is None else listed(ind, "ind") for ind in (cs_ind, tst_ind, zap_ind))
-    roles: tuple[Any, ...] = (
-        estimates,
-        tests,
-        zapped or (),
-        P_values,
-        has_Pvalue,
-        eps_Pvalue,
-        na_print,
-        right,
-        print_gap,
+    text = coefmat_text(
+        vector.values.reshape(x.shape),
+        *names,
+        digits=digits,
+        signif_stars=signif_stars,
+        signif_legend=signif_legend,
+        dig_tst=dig_tst,
+        cs_ind=estimates,
+        tst_ind=tests,
+        zap_ind=zapped or (),
+        P_values=P_values,
+        has_Pvalue=has_Pvalue,
+        eps_Pvalue=eps_Pvalue,
+        na_print=na_print,
+        right=right,
+        print_gap=print_gap,
     )
-    print(
-        coefmat_text(vector.values.reshape(x.shape), *names, digits, signif_stars, signif_legend, dig_tst, *roles),
-        end="",
-    )
+    print(text, end="")

@@ -1,6 +1,5 @@
 """What R's `print` writes for vectors, factors, matrices, arrays, data frames and lists."""
 
-import datetime
 import itertools
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,20 +16,19 @@ from rlm.printing.cells import (
     Atomic,
     as_atomic,
     as_label,
-    as_strings,
+    element_texts,
     format_cells,
-    from_other_library,
     is_text,
     string_cells,
 )
 from rlm.printing.digits import deciding_values
+from rlm.printing.foreign import SCALARS, from_other_library, is_scalar
 from rlm.printing.labels import Naming, column_labels, row_naming
 from rlm.printing.names import backticked
 from rlm.printing.numbers import checked_digits
 from rlm.printing.strings import escape_all
 from rlm.settings import settings
 
-_SCALARS = (numbers.Number, str, np.generic, datetime.date, datetime.timedelta, type(pd.NA), type(pd.NaT))
 _EMPTY = {"double": "numeric(0)", "Date": "Date of length 0", "POSIXct": "POSIXct of length 0"}
 
 
@@ -67,12 +65,8 @@ class Style:
         return count if count <= self.limit + 1 else self.limit
 
 
-def is_scalar(x: Any) -> bool:
-    return isinstance(x, _SCALARS)
-
-
 def _all_scalars(values: Iterable[Any]) -> bool:
-    return all(kind is type(None) or issubclass(kind, _SCALARS) for kind in set(map(type, values)))
+    return all(kind is type(None) or issubclass(kind, SCALARS) for kind in set(map(type, values)))
 
 
 def value_text(x: Any, style: Style, tag: str = "") -> str:
@@ -116,7 +110,7 @@ def atomic_text(vector: Atomic, naming: Naming | None, style: Style) -> str:
     shown = style.shown_of(count)
     if is_text(vector):
         quote = vector.kind != "factor" if style.quote is None else style.quote
-        cells = string_cells(as_strings(vector[:shown], with_zone=True), quote, style.na_print)
+        cells = string_cells(element_texts(vector[:shown], with_zone=True), quote, style.na_print)
     else:
         cells = format_cells(vector[:shown], style.digits, na=style.na_print)
     if naming is not None and (names := naming.labels(naming.origin[:shown])):

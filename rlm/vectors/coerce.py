@@ -1,10 +1,8 @@
 """Users' lists, arrays and columns, from pandas, polars or Arrow, as R's values."""
 
-import datetime
 import itertools
 import numbers
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,20 +10,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rlm.errors import RError
+from rlm.printing.cells import as_label
+from rlm.printing.collation import sort_text
+from rlm.printing.foreign import categorical_of, is_arrow_column, is_of, is_scalar, kind_of_objects, polars_codes
+from rlm.printing.missing import is_marked
 from rlm.printing.numbers import number_as_text
-from rlm.vectors.collation import sort_text
 from rlm.vectors.values import Columns, Factor, Floats, Text, Value, Vector, as_floats, with_missing
 
-_SINGLE = (numbers.Number, str, np.generic, datetime.date, datetime.timedelta, type(None), type(pd.NA))
 # Up to this length, plain Python sorts strings into levels sooner than a library gets started.
 _SHORT = 500
 _DOUBLE = np.dtype(float)
-_OBJECTS_THAT_ARE_NUMBERS = ("floating", "mixed-integer-float", "decimal", "integer-na")
-
-
-def is_of(x: Any, library: str, kind: str) -> bool:
-    """`isinstance`, for a library that need not be installed. If it was never imported, nothing is of its kinds."""
-    return library in sys.modules and isinstance(x, getattr(sys.modules[library], kind, ()))
+_WHOLE_TYPES = {"b": np.bool_, "i": np.int64, "u": np.uint64}
 
 
 def as_value(x: Any, argument: str = "x") -> Value:
@@ -43,7 +38,7 @@ def as_value(x: Any, argument: str = "x") -> Value:
         return x
     if is_of(x, "polars", "Series"):
         return _from_polars(x, argument)
-    if isinstance(x, _SINGLE):
+    if x is None or is_scalar(x):
         return _from_array(np.array([x], dtype=None if isinstance(x, float | bool | np.number) else object), argument)
     if isinstance(x, range):
         return np.arange(x.start, x.stop, x.step)
@@ -55,7 +50,7 @@ def as_value(x: Any, argument: str = "x") -> Value:
         return _from_frame(x, argument)
     if isinstance(x, Mapping):
         return as_value(list(x.values()), argument)
-    if is_of(x, "pyarrow", "ChunkedArray") or is_of(x, "pyarrow", "Array"):
+    if is_arrow_column(x):
         return _from_extension(pd.arrays.ArrowExtensionArray(x), argument)
     raise _invalid_type(type(x).__name__, argument)
 
@@ -96,15 +91,17 @@ def as_flag(x: Any, argument: str) -> bool:
     return as_number(x, argument) != 0
 
 
-def as_strings(x: Any, argument: str = "x") -> list[Any]:
-    """R's `as.character`: a string for each element, or None for NA."""
+def as_strings(x: Any, argument: str = "x", na: str | None = None) -> list[Any]:
+    """R's `as.character`: a string for each element, and `na` for NA."""
     vector = as_vector(x, argument)
     if isinstance(vector, Factor):
-        return list(vector.labels())
+        return list(vector.spread(vector.levels, na, object))
     if vector.dtype.kind == "M":
-        stamps = pd.DatetimeIndex(vector)
-        return [None if pd.isna(stamp) else str(stamp).removesuffix(" 00:00:00") for stamp in stamps]
-    return [None if item is None or item != item else _as_string(item) for item in vector.tolist()]
+        return [na if stamp is pd.NaT else as_label(stamp) for stamp in pd.DatetimeIndex(vector)]
+    return [
+        na if item is None else as_label(item) if item == item else "NaN" if is_marked(item) else na
+        for item in vector.tolist()
+    ]
 
 
 def as_string(x: Any, argument: str) -> str:
@@ -124,12 +121,6 @@ def text_of(strings: Any) -> Text:
     levels = sort_text([string for string in dict.fromkeys(strings) if isinstance(string, str)])
     position = dict(zip(levels, itertools.count())).get
     return Text(np.fromiter(map(position, strings, itertools.repeat(-1)), np.intp, len(strings)), levels)
-
-
-def _as_string(item: Any) -> str:
-    if isinstance(item, bool | np.bool_):
-        return "TRUE" if item else "FALSE"
-    return number_as_text(item) if isinstance(item, float) else str(item)
 
 
 def _invalid_type(name: str, argument: str) -> RError:
@@ -158,50 +149,43 @@ def _from_array(array: NDArray[Any], argument: str) -> Value:
 
 
 def _from_objects(objects: NDArray[Any], argument: str) -> Value:
-    kind = pd.api.types.infer_dtype(objects, skipna=True)
-    if kind == "string":
+    if pd.api.types.infer_dtype(objects, skipna=True) == "string":
         return text_of(objects)
     missing = pd.isna(objects)
     present = objects[~missing]
-    kind = pd.api.types.infer_dtype(present)
-    if kind in ("boolean", "empty"):
+    kind = kind_of_objects(present)
+    if kind == "logical":
         return with_missing(np.where(missing, False, objects).astype(bool), missing)
     if kind == "integer" and max(present.max(), -present.min()) < 2**63:
         return with_missing(np.where(missing, 0, objects).astype(np.int64), missing)
-    if kind in _OBJECTS_THAT_ARE_NUMBERS or all(isinstance(item, numbers.Real | np.bool_) for item in present):
+    if kind in ("integer", "double"):
         return np.where(missing, np.nan, objects).astype(float)
-    if kind in ("date", "datetime", "datetime64"):
-        times = pd.to_datetime(objects, utc=True).tz_localize(None).to_numpy()
-        return times.astype("M8[D]") if kind == "date" else times
-    if kind in ("timedelta", "timedelta64"):
+    if kind in ("Date", "POSIXct"):
+        return _in_utc(objects).astype("M8[D]") if kind == "Date" else _in_utc(objects)
+    if kind == "difftime":
         return as_value(pd.to_timedelta(objects), argument)
     for item in present:
         if not isinstance(item, str | numbers.Real):
             raise _invalid_type(type(item).__name__, argument)
-    return text_of([None if gap else _as_string(item) for item, gap in zip(objects, missing, strict=True)])
+    return text_of([None if gap else as_label(item) for item, gap in zip(objects, missing, strict=True)])
+
+
+def _in_utc(times: Any) -> NDArray[Any]:
+    return pd.to_datetime(times, utc=True).tz_localize(None).to_numpy()
 
 
 def _from_extension(array: Any, argument: str) -> Value:
+    if (factor := categorical_of(array)) is not None:
+        levels = [level if isinstance(level, str) else as_label(level) for level in factor.categories.array]
+        return Factor(factor.codes.astype(np.int32), levels, bool(factor.ordered)).with_equal_levels_merged()
     dtype = array.dtype
-    if isinstance(dtype, pd.CategoricalDtype):
-        return _categories(array.codes, list(dtype.categories.array), bool(dtype.ordered))
     if dtype.type is str:
         return text_of(array)
     if dtype.kind == "f":
         return array.to_numpy(dtype=float, na_value=np.nan)
-    if dtype.kind in "biu" and hasattr(dtype, "numpy_dtype"):
-        return with_missing(array.to_numpy(dtype=dtype.numpy_dtype, na_value=dtype.numpy_dtype.type(0)), array.isna())
-    if dtype.type is pd.Timestamp:
-        return pd.to_datetime(array, utc=True).tz_localize(None).to_numpy()
-    if isinstance(dtype, pd.ArrowDtype) and hasattr(dtype.pyarrow_dtype, "ordered"):
-        return as_value(array.__arrow_array__().to_pandas(), argument)
-    return _from_objects(array.to_numpy(dtype=object), argument)
-
-
-def _categories(codes: NDArray[Any], categories: Sequence[Any], ordered: bool) -> Factor:
-    levels = [category if isinstance(category, str) else _as_string(category) for category in categories]
-    factor = Factor(codes.astype(np.int32), levels, ordered)
-    return factor if len(set(levels)) == len(levels) else factor.with_levels(list(dict.fromkeys(levels)))
+    if whole := _WHOLE_TYPES.get(dtype.kind):
+        return with_missing(array.to_numpy(dtype=whole, na_value=whole(0)), np.asarray(array.isna()))
+    return _in_utc(array) if dtype.type is pd.Timestamp else _from_objects(array.to_numpy(dtype=object), argument)
 
 
 def _from_polars(series: Any, argument: str) -> Value:
@@ -210,13 +194,11 @@ def _from_polars(series: Any, argument: str) -> Value:
     dtype = series.dtype
     if dtype.is_numeric() or dtype not in (pl.String, pl.Categorical, pl.Enum):
         return _from_array(series.to_numpy(), argument)
-    if dtype == pl.Enum:
-        return Factor(series.to_physical().cast(pl.Int32).fill_null(-1).to_numpy(), dtype.categories.to_list())
-    if len(series) <= _SHORT:
-        text: Any = text_of(series.to_list())
-    else:
-        text = _from_polars(series.cast(pl.Enum(sort_text(series.unique().drop_nulls().to_list()))), argument)
-    return (Text if dtype == pl.String else Factor)(text.codes, text.levels)
+    kind = Text if dtype == pl.String else Factor
+    if dtype == pl.Enum or len(series) > _SHORT:
+        return kind(*polars_codes(series))
+    text = text_of(series.to_list())
+    return kind(text.codes, text.levels)
 
 
 def _from_frame(frame: pd.DataFrame, argument: str) -> Columns:

@@ -45,9 +45,9 @@ def cut(
         names = _interval_names(points, as_count(dig_lab, "dig.lab", 22), closed_right, closed_end)
     elif is_logical(as_vector(labels, "labels")) and not as_flag(labels, "labels"):
         return with_missing(codes + 1, codes < 0)
-    elif len(names := ["NA" if label is None else label for label in as_strings(labels, "labels")]) != count:
+    elif len(names := as_strings(labels, "labels", na="NA")) != count:
         raise RError(f"number of intervals and length of 'labels' differ: {count} and {len(names)}")
-    return Factor(codes, names, as_flag(ordered_result, "ordered_result")).with_levels(list(dict.fromkeys(names)))
+    return Factor(codes, names, as_flag(ordered_result, "ordered_result")).with_equal_levels_merged()
 
 
 def _even_breaks(values: Floats, how_many: Floats) -> Floats:

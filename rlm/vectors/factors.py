@@ -26,7 +26,7 @@ def as_factor(x: Any, argument: str = "x") -> Factor:
     codes[~missing], distinct = pd.factorize(np.asarray(vector)[~missing], sort=True)
     labelled = Factor(codes, as_strings(distinct.astype(vector.dtype)))
     # Numbers that agree to 15 digits share a label, and so a level.
-    return labelled.with_levels(list(dict.fromkeys(labelled.levels)))
+    return labelled.with_equal_levels_merged()
 
 
 @public
@@ -45,16 +45,16 @@ def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = None, 
         raise RError(f"factor level [{pd.Index(wanted).duplicated().argmax() + 1}] is duplicated")
     result = found.with_levels(wanted)
     result.ordered = found.ordered if ordered is None else as_flag(ordered, "ordered")
-    return result if labels is None else _relabelled(result, as_strings(labels, "labels"))
+    return result if labels is None else _relabelled(result, as_strings(labels, "labels", na="NA"))
 
 
 def _relabelled(original: Factor, labels: list[str]) -> Factor:
-    count, labels = len(original.levels), ["NA" if label is None else label for label in labels]
+    count = len(original.levels)
     if len(labels) == 1 and count != 1:
         labels = [f"{labels[0]}{i + 1}" for i in range(count)]
     if len(labels) != count:
         raise RError(f"invalid 'labels'; length {len(labels)} should be 1 or {count}")
-    return Factor(original.codes, labels, original.ordered).with_levels(list(dict.fromkeys(labels)))
+    return Factor(original.codes, labels, original.ordered).with_equal_levels_merged()
 
 
 @public
@@ -157,7 +157,7 @@ def gl(n: Any, k: Any, length: Any = None, labels: Any = None, ordered: Any = Fa
     """
     count, run = as_count(n, "n", _MAX_COMBINATIONS), as_count(k, "k", MAX_LENGTH)
     total = as_count(count * run if length is None else length, "length", MAX_LENGTH)
-    names = as_strings(range(1, count + 1) if labels is None else labels, "labels")
+    names = as_strings(range(1, count + 1) if labels is None else labels, "labels", na="NA")
     if len(names) < count or (total and not count * run):
         raise RError(f"invalid 'labels' or 'k': {count} levels, each at least once, need {count} labels")
     return _relabelled(Factor(np.arange(total) // run % count, names, as_flag(ordered, "ordered")), names)

@@ -5,11 +5,12 @@ from typing import Any
 import pandas as pd
 
 from rlm.errors import RError
+from rlm.printing.foreign import is_table
 from rlm.printing.labels import row_naming
 from rlm.printing.names import make_unique
 from rlm.vectors.coerce import as_strings, as_value
 from rlm.vectors.factors import as_factor
-from rlm.vectors.tables import Table, frame_of, is_table
+from rlm.vectors.tables import Table, frame_of
 from rlm.vectors.values import Text
 
 

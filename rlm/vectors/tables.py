@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from rlm.errors import RError
+from rlm.printing.foreign import column_names, is_table
 from rlm.printing.labels import Naming, label_shift_of
-from rlm.vectors.coerce import as_value, is_of
+from rlm.vectors.coerce import as_value
 from rlm.vectors.values import Columns, Factor, Text, Value, Vector
 
 
@@ -52,7 +53,7 @@ class Table:
             if self._keys.nlevels > 1:
                 raise RError(f"'{argument}' has columns with several levels of names: give each column one name")
         elif is_table(data):
-            self._keys = dict.fromkeys(data.columns if is_of(data, "polars", "DataFrame") else data.column_names)
+            self._keys = dict.fromkeys(column_names(data))
             self.rows = RowLabels.default(len(data))
         elif not isinstance(self._data, Mapping):
             raise _not_a_frame(data, argument)
@@ -82,10 +83,6 @@ class Table:
         if isinstance(column, pd.DataFrame) and self.rows is not None:
             raise RError(f"duplicated name '{name}' in data frame: rename or drop one of these columns")
         return column
-
-
-def is_table(x: Any) -> bool:
-    return isinstance(x, pd.DataFrame) or is_of(x, "polars", "DataFrame") or is_of(x, "pyarrow", "Table")
 
 
 def as_pandas_frame(x: Any, argument: str = "data") -> pd.DataFrame:

@@ -53,6 +53,10 @@ class Factor:
         codes = self.spread([position.get(level, -1) for level in self.levels], -1, np.int32)
         return type(self)(codes, levels, self.ordered)
 
+    def with_equal_levels_merged(self) -> Self:
+        distinct = dict.fromkeys(self.levels)
+        return self if len(distinct) == len(self.levels) else self.with_levels(list(distinct))
+
     def without_unused_levels(self) -> Self:
         used = np.zeros(len(self.levels) + 1, dtype=bool)
         used[self.codes] = True
