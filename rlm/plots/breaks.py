@@ -10,6 +10,7 @@ from rlm.errors import RError
 from rlm.vectors.coerce import as_numeric
 
 MOST_INTERVALS = 1_000_000
+INTEGER_LIMIT = 2**31
 _ROUNDING = 1e-10
 _WIDEST = sys.float_info.max / 2
 
@@ -37,7 +38,7 @@ def pretty(x: Any, n: float = 5, min_n: int | None = None) -> np.ndarray:
     breaks = 2 * np.linspace(ends[0] / 2, ends[1] / 2, last - first + 1)
     breaks[np.abs(breaks) < 1e-14 * unit] = 0
     # R holds whole breaks as integers, which never print in scientific notation, unless one of them is zero.
-    whole = breaks.all() and np.abs(breaks).max() < 2**31 and not (breaks % 1).any()
+    whole = breaks.all() and np.abs(breaks).max() < INTEGER_LIMIT and not (breaks % 1).any()
     return breaks.astype(np.int64) if whole else breaks
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rlm.errors import RError
 from rlm.plots.breaks import pretty
 from rlm.plots.device import text_size
 from rlm.plots.legends import legend
@@ -18,6 +19,8 @@ from rlm.plots.style import Style
 from rlm.plots.thinning import distinct_points, tallest_spikes
 from rlm.plots.window import finite_range, name_ticks, open_plot
 from rlm.printing.numbers import number_as_text
+from rlm.printing.rounding import signif
+from rlm.vectors.tables import RowLabels
 from rlm.vectors.values import Factor
 
 if TYPE_CHECKING:
@@ -39,6 +42,7 @@ class Observations:
     standardized: np.ndarray
     leverage: np.ndarray
     cooks: np.ndarray
+    names: RowLabels
     in_frame: np.ndarray
     rank: int
     factors: dict[str, Factor]
@@ -66,7 +70,7 @@ class Panels:
         self._open(ax, x, self._extended(y), "Fitted values", "Residuals")
         self._scatter(ax, x, y)
         draw_rules(ax, _ZERO_LINE, h=[0])
-        self._label(ax, x, y, by=np.abs(y))
+        self._label(ax, x, y, by=np.abs(y), by_sign=True)
 
     def normal_quantiles(self, ax: Axes) -> None:
         y = self.rows.standardized
@@ -97,7 +101,7 @@ class Panels:
         draw_rules(ax, _ZERO_LINE, h=[0], v=[0])
         if len(self.cook_levels):
             self._cooks_contours(ax, start=min(self.rows.leverage.min(), self.rows.leverage.max() / 100))
-        self._label(ax, x, y, by=self.rows.cooks)
+        self._label(ax, x, y, by=self.rows.cooks, by_sign=True)
 
     def _cooks_contours(self, ax: Axes, start: float) -> None:
         def residual(level: float, leverage: Any) -> Any:
@@ -127,7 +131,7 @@ class Panels:
         self._scatter(ax, x, y)
         draw_rules(ax, Style(col="gray", lty="F4"), v=edges)
         draw_rules(ax, _ZERO_LINE, h=[0])
-        self._label(ax, x, y, by=self.rows.cooks)
+        self._label(ax, x, y, by=self.rows.cooks, by_sign=True)
 
     def cooks_vs_leverage(self, ax: Axes) -> None:
         leverage, y = self._leverage(), self.rows.cooks
@@ -139,7 +143,8 @@ class Panels:
         self._scatter(ax, x, y)
         # Along a line through the origin, the standardized residual is constant.
         right, top = ax.get_xlim()[1], ax.get_ylim()[1]
-        for residual in pretty(np.abs(self.rows.standardized)):
+        # With one degree of freedom they are all one, and their rounding errors must not become the scale.
+        for residual in pretty(signif(np.abs(self.rows.standardized), 10)):
             slope, text = residual**2 / self.rows.rank, number_as_text(residual)
             if slope * right < top:
                 draw_sloped(ax, 0, slope, Style(lty=2))
@@ -171,8 +176,16 @@ class Panels:
         if self.add_smooth:
             draw_line(ax, *smooth_finite(x, y, passes=self.iter_smooth), self.style.but(col=2))
 
-    def _label(self, ax: Axes, x: np.ndarray, y: np.ndarray, by: np.ndarray, pos: int | None = None) -> None:
+    def _label(
+        self, ax: Axes, x: np.ndarray, y: np.ndarray, by: np.ndarray, pos: int | None = None, by_sign: bool = False
+    ) -> None:
+        """Rows without a value come last. R stops at one whose sign or side it needs, and draws nothing for others."""
         rows, middle = most_extreme(by, self.id_n), np.mean(ax.get_xlim())
+        cause = f"only {np.count_nonzero(~np.isnan(by))} rows can be labelled. Give a smaller id_n"
+        if by_sign and np.isnan(y[rows]).any() and np.count_nonzero(~(y[rows] >= 0)) > 1:
+            raise RError(f"NAs are not allowed in subscripted assignments: {cause}")
+        if not pos and np.isnan(x[rows]).any():
+            raise RError(f"invalid 'pos' value: {cause}")
         for row, label in zip(rows, self.label_rows(rows), strict=True):
             side = pos or self.label_pos[int(x[row] > middle)]
             draw_label(ax, x[row], y[row], label, Style(cex=self.cex_id), side, offset=0.35)
@@ -184,9 +197,9 @@ def _from_zero(values: np.ndarray, stretch: float = 1) -> np.ndarray:
 
 
 def most_extreme(sizes: np.ndarray, count: int) -> np.ndarray:
-    """The positions of the largest few, largest first, and the earlier first among equals."""
-    present = sizes[~np.isnan(sizes)]
-    if not (count := min(count, len(present))):
+    """The positions of the largest few: largest first, NaN last, and the earlier first among equals."""
+    sizes = np.where(np.isnan(sizes), -np.inf, sizes)
+    if not (count := min(count, len(sizes))):
         return np.array([], dtype=int)
-    candidates = np.flatnonzero(sizes >= np.partition(present, -count)[-count])
+    candidates = np.flatnonzero(sizes >= np.partition(sizes, -count)[-count])
     return candidates[np.argsort(-sizes[candidates], kind="stable")[:count]]

@@ -68,15 +68,15 @@ def plot_model(
     fit, numbers = as_fit(model, "plot"), set(as_numeric(which, "which").tolist())
     if not numbers or not numbers <= {1, 2, 3, 4, 5, 6}:
         raise RError("'which' must be in 1:6")
-    if not 0 <= (id_n or 0) <= fit.nobs:
-        raise RError(f"'id.n' must be in {{1,..,{fit.nobs}}}")
     rows = _observations(fit)
     if numbers & {2, 3, 5, 6} and (certain := np.flatnonzero(rows.leverage >= 1) + 1).size:
         warn(f"not plotting observations with leverage one:\n  {list_some(certain, 50)}")
+    if not 0 <= (id_n or 0) <= len(rows.names):
+        raise RError(f"'id.n' must be in {{1,..,{len(rows.names)}}}")
     draw = Panels(
         rows=rows,
         style=style_from(parameters),
-        label_rows=_labeller(fit, rows.in_frame, labels_id),
+        label_rows=_labeller(fit, rows, labels_id),
         id_n=int(id_n or 0),
         cex_id=cex_id,
         label_pos=[checked_side(side, "label.pos") for side in recycled(label_pos, 2)],
@@ -112,28 +112,31 @@ def _observations(fit: Fit) -> Observations:
     in_frame = np.zeros(len(present), dtype=int)
     in_frame[present] = np.arange(len(fit.frame)) if fit.weights is None else np.flatnonzero(fit.weights)
     variables = zip(fit.frame.names, fit.frame.columns, strict=True)
+    # Predictions, unlike the response less the residuals, are exactly equal for equal rows. The smooth needs that.
+    predicted = fit.x.times(fit.beta) + (0 if fit.offset is None else fit.offset)
     return Observations(
-        fitted=np.where(present, fit.fitted_values[in_frame], np.nan),
+        fitted=np.where(present, predicted[in_frame], np.nan),
         residuals=np.where(present, fit.raw_residuals[in_frame], np.nan),
         standardized=deletions.studentized(deletions.sd),
         leverage=deletions.hat,
         cooks=deletions.cooks_distance(deletions.sd),
+        names=deletions.rows,
         in_frame=in_frame,
         rank=fit.rank,
         factors={name: as_factor(column[in_frame]) for name, column in variables if isinstance(column, Factor)},
     )
 
 
-def _labeller(fit: Fit, in_frame: np.ndarray, labels_id: Any) -> Callable[[np.ndarray], list[str]]:
+def _labeller(fit: Fit, observations: Observations, labels_id: Any) -> Callable[[np.ndarray], list[str]]:
     """Only the few labels that are drawn are ever made."""
     if labels_id is None:
-        return lambda rows: fit.frame.rows[in_frame[rows]].names()
+        return lambda rows: observations.names[rows].names()
     labels = as_vector(labels_id, "labels.id")
     if fit.frame.omitted and len(labels) == len(fit.frame.omitted.complete):
         labels = labels[fit.frame.omitted.complete]
     if len(labels) != len(fit.frame):
         raise RError(f"'labels.id' must have one label for each of the {len(fit.frame)} rows of the fit")
-    return lambda rows: [label or "NA" for label in as_strings(labels[in_frame[rows]])]
+    return lambda rows: [label or "NA" for label in as_strings(labels[observations.in_frame[rows]])]
 
 
 def _chosen_panels(draw: Panels, numbers: list[int], captions: list[Any]) -> list[tuple[Callable[[Axes], None], Any]]:

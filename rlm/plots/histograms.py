@@ -10,7 +10,7 @@ import numpy as np
 from rlm.arguments import checked
 from rlm.errors import RError, choose, warn
 from rlm.language.callsite import argument_text
-from rlm.plots.breaks import MOST_INTERVALS, pretty
+from rlm.plots.breaks import INTEGER_LIMIT, MOST_INTERVALS, pretty
 from rlm.plots.device import current_plot, style_from
 from rlm.plots.display import invisible
 from rlm.plots.marks import draw_label, draw_rectangles
@@ -61,14 +61,15 @@ def hist(
     edges, chosen = _edges(values, breaks if nclass is None else nclass)
     if not include_lowest and chosen:
         warn("'include.lowest' ignored as 'breaks' is not a vector")
-    counts, widths = _counts(values, edges, right, include_lowest or chosen, fuzz), np.diff(edges)
+    counts = _counts(values, edges, right, include_lowest or chosen, fuzz)
+    widths = np.diff(edges)
     density = counts / (len(values) * widths)
     histogram = Histogram(
         {
             "breaks": edges,
             "counts": counts,
             "density": density,
-            "mids": (edges[1:] + edges[:-1]) / 2,
+            "mids": _middles(edges),
             "xname": argument_text(0, "x", "x", x),
             "equidist": bool(chosen or np.ptp(widths) < 1e-7 * np.ptp(edges)),
         }
@@ -82,6 +83,15 @@ def hist(
         return invisible(histogram, ax=plot_histogram(histogram, freq, **parameters))
     warn_of_unused(parameters)
     return histogram
+
+
+def _middles(edges: np.ndarray) -> np.ndarray:
+    """R adds the whole breaks that it chose as integers, and has NA where a sum does not fit in one."""
+    sums = edges[1:] + edges[:-1]
+    if edges.dtype.kind == "i" and (beyond := np.abs(sums) >= INTEGER_LIMIT).any():
+        warn("NAs produced by integer overflow: the breaks are too large for 'mids', but the rest is right")
+        return np.where(beyond, np.nan, sums / 2)
+    return sums / 2
 
 
 def _edges(values: np.ndarray, breaks: Any) -> tuple[np.ndarray, bool]:

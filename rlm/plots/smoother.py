@@ -51,7 +51,6 @@ def smooth_finite(x: np.ndarray, y: np.ndarray, span: float = 2 / 3, passes: int
     return _smooth(x[finite], y[finite], span, passes, None)
 
 
-@np.errstate(all="ignore")
 def _smooth(
     x: np.ndarray, y: np.ndarray, span: float, passes: int, delta: float | None
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -61,10 +60,12 @@ def _smooth(
     if len(x) < 2:
         return x, y
     anchors = _anchors(x, 0.01 * (x[-1] - x[0]) if delta is None else delta)
-    windows = _Windows(x, x[anchors], max(2, min(len(x), int(span * len(x) + 1e-7))))
+    neighbours = max(2, min(len(x), int(span * len(x) + 1e-7)))
+    windows = (_Windows if neighbours < _FEWEST_POINTS_FOR_BLOCKS else _BlockWindows)(x, x[anchors], neighbours)
     weights = np.ones(len(x))
     for remaining in range(passes, -1, -1):
-        fitted = np.interp(x, x[anchors], windows.fit(y, weights, fallback=y[anchors]))
+        heights = windows.heights(y, weights)
+        fitted = _between_anchors(x, x[anchors], np.where(np.isnan(heights), y[anchors], heights))
         if not remaining:
             break
         misses = np.abs(y - fitted)
@@ -85,46 +86,33 @@ def _anchors(x: np.ndarray, delta: float) -> np.ndarray:
     return np.array(anchors)
 
 
+def _between_anchors(x: np.ndarray, centres: np.ndarray, heights: np.ndarray) -> np.ndarray:
+    """`np.interp`, but rounded as in the paper's program."""
+    if len(centres) == 1:
+        return np.repeat(heights, len(x))
+    counts = np.diff(x.searchsorted(centres[1:-1]), prepend=0, append=len(x))
+    share = (x - centres[:-1].repeat(counts)) / np.diff(centres).repeat(counts)
+    return share * heights[1:].repeat(counts) + (1 - share) * heights[:-1].repeat(counts)
+
+
+def _tricube(distance: np.ndarray) -> np.ndarray:
+    root = 1 - distance * distance * distance * (distance > _NEAR)
+    return root * root * root
+
+
 class _Windows:
-    """The neighbours of each centre, as ranges in one array: the points, and then the nodes of their blocks."""
+    """The neighbours of each centre, as ranges of `x`."""
 
     def __init__(self, x: np.ndarray, centres: np.ndarray, neighbours: int) -> None:
-        self.centres, self.range = centres, x[-1] - x[0]
+        self.centres, self.least_spread = centres, 0.001 * (x[-1] - x[0])
         first = (x[:-neighbours] / 2 + x[neighbours:] / 2).searchsorted(centres)
-        self.reach = np.maximum(centres - x[first], x[first + neighbours - 1] - centres)
+        reach = np.maximum(centres - x[first], x[first + neighbours - 1] - centres)
         edges = np.column_stack(
-            [x.searchsorted(centres - part * self.reach) for part in (_FAR, _NEAR)]
-            + [x.searchsorted(centres + part * self.reach, "right") for part in (_NEAR, _FAR)]
+            [x.searchsorted(centres - part * reach) for part in (_FAR, _NEAR)]
+            + [x.searchsorted(centres + part * reach, "right") for part in (_NEAR, _FAR)]
         )
         self.x, self.starts, self.stops = x, edges[:, :-1], edges[:, 1:]
-        self.basis: np.ndarray | None = None
-        if neighbours >= _FEWEST_POINTS_FOR_BLOCKS:
-            self._use_blocks(math.isqrt(4 * neighbours))
-
-    def _use_blocks(self, size: int) -> None:
-        n = len(self.x)
-        blocks = self.x[: n - n % size].reshape(-1, size)
-        half = (blocks[:, -1:] - blocks[:, :1]) / 2
-        middle = blocks[:, :1] + half
-        self.basis = chebyshev.chebvander((blocks - middle) / np.where(half > 0, half, 1), _NODES - 1)
-        nodes = chebyshev.chebpts1(_NODES)
-        self.to_nodes = np.linalg.inv(chebyshev.chebvander(nodes, _NODES - 1))
-        # Nodes are kept as offsets from their block's middle, which loses no digits when x is far from zero.
-        self.x = np.concatenate([self.x, np.repeat(middle, _NODES)])
-        self.offsets = np.concatenate([np.zeros(n), (half * nodes).ravel()])
-        first = -(-self.starts // size)
-        last = np.maximum(self.stops // size, first)
-        self.starts, self.stops = (
-            np.hstack([self.starts, n + first * _NODES, np.minimum(last * size, self.stops)]),
-            np.hstack([np.minimum(first * size, self.stops), n + last * _NODES, self.stops]),
-        )
-
-    def _with_nodes(self, values: np.ndarray) -> np.ndarray:
-        if self.basis is None:
-            return values
-        count, size, _ = self.basis.shape
-        moments = np.einsum("bi,bik->bk", values[: count * size].reshape(count, size), self.basis)
-        return np.concatenate([values, (moments @ self.to_nodes).ravel()])
+        self.flat, self.scale = reach == 0, np.where(reach > 0, reach, 1)
 
     def _terms(self) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
         """A few centres at a time: which they are, how many terms each has, and where those are."""
@@ -137,24 +125,66 @@ class _Windows:
             ends = sizes.cumsum()
             yield some, counts[some], np.arange(ends[-1]) + np.repeat(self.stops[some].ravel() - ends, sizes)
 
-    def fit(self, y: np.ndarray, weights: np.ndarray, fallback: np.ndarray) -> np.ndarray:
-        """The height of each local line at its centre; `fallback` where no neighbour has any weight."""
-        mass, moment = self._with_nodes(weights), self._with_nodes(weights * y)
-        scale = np.where(self.reach > 0, self.reach, 1)
-        sums = np.empty((5, len(scale)))
+    def heights(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The height of each local line at its centre; NaN where no neighbour has any weight.
+
+        The sums run in order, and so round as R's do. With few points the lines pass through most of them, and the
+        next weights come from the rounding errors alone.
+        """
+        heights = np.empty(len(self.centres))
         for some, counts, where in self._terms():
-            u = self.x[where] - np.repeat(self.centres[some], counts)
-            if self.basis is not None:
-                u += self.offsets[where]
-            u /= np.repeat(scale[some], counts)
-            distance = np.abs(u)
-            kernel = 1 - distance * distance * distance * (distance > _NEAR)
-            kernel *= kernel * kernel
+            x, centres, owner = self.x[where], self.centres[some], np.arange(len(counts)).repeat(counts)
+            w = _tricube(np.abs(x - centres[owner]) / self.scale[some][owner]) * weights[where]
+            w /= np.bincount(owner, w)[owner]
+            mean = np.bincount(owner, w * x)
+            x -= mean[owner]
+            variance = np.bincount(owner, w * np.square(x))
+            tilt = np.where(self._is_sloped(variance, some), (centres - mean) / variance, 0)
+            heights[some] = np.bincount(owner, w * (tilt[owner] * x + 1) * y[where])
+        return heights
+
+    def _is_sloped(self, variance: np.ndarray, some: slice = slice(None)) -> np.ndarray:
+        return (np.sqrt(variance) > self.least_spread) & ~self.flat[some]
+
+
+class _BlockWindows(_Windows):
+    """`x` goes on with the nodes of the blocks, and a range takes those in place of each whole block in it."""
+
+    def __init__(self, x: np.ndarray, centres: np.ndarray, neighbours: int) -> None:
+        super().__init__(x, centres, neighbours)
+        n, size = len(x), math.isqrt(4 * neighbours)
+        blocks = x[: n - n % size].reshape(-1, size)
+        half = (blocks[:, -1:] - blocks[:, :1]) / 2
+        middle = blocks[:, :1] + half
+        self.basis = chebyshev.chebvander((blocks - middle) / np.where(half > 0, half, 1), _NODES - 1)
+        nodes = chebyshev.chebpts1(_NODES)
+        self.to_nodes = np.linalg.inv(chebyshev.chebvander(nodes, _NODES - 1))
+        # Nodes are kept as offsets from their block's middle, which loses no digits when x is far from zero.
+        self.x = np.concatenate([x, np.repeat(middle, _NODES)])
+        self.offsets = np.concatenate([np.zeros(n), (half * nodes).ravel()])
+        first = -(-self.starts // size)
+        last = np.maximum(self.stops // size, first)
+        self.starts, self.stops = (
+            np.hstack([self.starts, n + first * _NODES, np.minimum(last * size, self.stops)]),
+            np.hstack([np.minimum(first * size, self.stops), n + last * _NODES, self.stops]),
+        )
+
+    def _with_nodes(self, values: np.ndarray) -> np.ndarray:
+        count, size, _ = self.basis.shape
+        moments = np.einsum("bi,bik->bk", values[: count * size].reshape(count, size), self.basis)
+        return np.concatenate([values, (moments @ self.to_nodes).ravel()])
+
+    def heights(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        mass, moment = self._with_nodes(weights), self._with_nodes(weights * y)
+        sums = np.empty((5, len(self.centres)))
+        for some, counts, where in self._terms():
+            u = self.x[where] - self.centres[some].repeat(counts) + self.offsets[where]
+            u /= self.scale[some].repeat(counts)
+            kernel = _tricube(np.abs(u))
             w, wy = kernel * mass[where], kernel * moment[where]
             starts = counts.cumsum() - counts
             sums[:, some] = [np.add.reduceat(term, starts) for term in (w, w * u, w * u * u, wy, wy * u)]
-        mean_u, mean_uu, mean_y, mean_uy = sums[1:] / sums[0]
+        mean_u, mean_uu, mean_y, mean_uy = sums[1:] / np.where(sums[0] > 0, sums[0], np.nan)
         variance = mean_uu - mean_u * mean_u
-        sloped = np.sqrt(variance) * self.reach > 0.001 * self.range
-        height = mean_y - np.where(sloped, mean_u * (mean_uy - mean_u * mean_y) / variance, 0)
-        return np.where((sums[0] > 0) & ~np.isnan(height), height, fallback)
+        slope = np.where(self._is_sloped(variance * self.scale**2), (mean_uy - mean_u * mean_y) / variance, 0)
+        return mean_y - slope * mean_u

@@ -12,6 +12,8 @@ from rlm.probability.incomplete import gamma_quantile, gamma_tail
 from rlm.probability.saddle_point import log_gamma_density
 
 _LOG_ROOT_2PI = 0.5 * math.log(2 * math.pi)
+# R's tail is zero from here, where it falls below the smallest double and would round up to it.
+_LAST_WITH_A_TAIL = -38.4674
 
 
 def _normal_density(x: Any, mean: Any, sd: Any, log: bool) -> Any:
@@ -25,7 +27,7 @@ def normal_tail(z: Any, lower: bool, log: bool) -> Any:
     # SciPy gives zero where the tail is among the subnormal doubles.
     if log:
         return amend(special.log_ndtr(z), z > 37, lambda z: 0 - np.exp(special.log_ndtr(-z)), z)
-    return amend(special.ndtr(z), z < -37, lambda z: np.exp(special.log_ndtr(z)), z)
+    return amend(special.ndtr(z), (z < -37) & (z > _LAST_WITH_A_TAIL), lambda z: np.exp(special.log_ndtr(z)), z)
 
 
 def _normal_cdf(q: Any, mean: Any, sd: Any, lower: bool, log: bool) -> Any:
@@ -215,7 +217,10 @@ def dgamma(x: Any, shape: Any, rate: Any = None, scale: Any = None, log: bool = 
     """
 
     def density(x: Any, shape: Any, scale: Any) -> Any:
-        return from_log(valid((shape >= 0) & (scale > 0), log_gamma_density(x / scale, shape) - np.log(scale)), log)
+        logs = valid((shape >= 0) & (scale > 0), log_gamma_density(x / scale, shape))
+        scaled = from_log(logs - np.log(scale), log)
+        # Dividing afterwards rounds less, and so breaks ties in the printed digits as R does.
+        return scaled if log else where(np.abs(logs) < 700, np.exp(logs) / scale, scaled)
 
     return elementwise(density, x, shape, gamma_scale(rate, scale))
 

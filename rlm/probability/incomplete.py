@@ -35,7 +35,7 @@ def beta_tail(x: Any, y: Any, a: Any, b: Any, lower: bool, log: bool) -> Any:
     if not lower:
         x, y, a, b = y, x, b, a
     p = amend(special.betainc(a, b, x), y < 1e-3, _upper_beta, b, a, y)
-    p = amend(p, (p < _TINY) & (x > 0), lambda *far: np.exp(_far_beta_tail(*far)), x, y, a, b)
+    p = amend(p, (p < _TINY) & (x > 0), _tiny_beta_tail, x, y, a, b)
     if not log:
         return amend(p, p > 1 - 1e-4, lambda x, y, a, b: complement(special.betainc(b, a, y)), x, y, a, b)
     logs = amend(np.log(p), p > 0.5, lambda x, y, a, b: np.log1p(-beta_tail(x, y, a, b, False, False)), x, y, a, b)
@@ -46,6 +46,18 @@ def _upper_beta(a: Any, b: Any, x: Any) -> Any:
     # SciPy's own complement takes ten times as long, and is needed only where the subtraction would lose digits.
     p = special.betainc(a, b, x)
     return amend(1 - p, p > 0.5, special.betaincc, a, b, x)
+
+
+def _tiny_beta_tail(x: Any, y: Any, a: Any, b: Any) -> Any:
+    """With the digits that R loses: for a small `b` it scales a series by its first term, which underflows first.
+
+    The series are those of DiDonato and Morris (1992), Algorithm 708.
+    """
+    logs, fraction = _far_beta_tail(x, y, a, b), b - np.ceil(b) + 1
+    kernel = log_beta_kernel(x, y, a, fraction)
+    first = kernel - where(b <= 1, np.log(a) + b * np.log(y), np.log(fraction))
+    in_series = ((b <= 1) & (y >= 0.29)) | ((b < 40) & (b * x > 0.7) & (fraction < 1))
+    return where(in_series, np.exp(first) * np.exp(logs - first), np.exp(logs))
 
 
 def _far_beta_tail(x: Any, y: Any, a: Any, b: Any) -> Any:

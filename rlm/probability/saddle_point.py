@@ -76,8 +76,9 @@ def log_binomial_term(x: Any, y: Any, p: Any, q: Any) -> Any:
 
 
 def log_gamma_density(x: Any, shape: Any) -> Any:
-    value = log_poisson_term(shape, x) + np.log(shape) - np.log(x)
-    at_zero = where(shape < 1, np.inf, where(shape == 1, 0.0, -np.inf))
+    small = shape < 1
+    value = log_poisson_term(where(small, shape, shape - 1), x) + where(small, np.log(shape) - np.log(x), 0.0)
+    at_zero = where(small, np.inf, where(shape == 1, 0.0, -np.inf))
     return where(x == 0, at_zero, where((x < 0) | (x == np.inf) | (shape == np.inf), -np.inf, value))
 
 

@@ -16,7 +16,8 @@ def test_lowess_by_blocks_is_lowess_by_points(shape, span, monkeypatch):
     y = np.sin(z) + rng.standard_t(2, len(z))
     by_blocks = lowess(x, y, f=span)["y"]
     monkeypatch.setattr(smoother, "_FEWEST_POINTS_FOR_BLOCKS", np.inf)
-    np.testing.assert_allclose(by_blocks, lowess(x, y, f=span)["y"], atol=1e-9)
+    # The sums over points round as R's do, which costs digits far from zero. The shift is exact.
+    np.testing.assert_allclose(by_blocks, lowess(x - 1e9 * (shape == "far from zero"), y, f=span)["y"], atol=1e-9)
 
 
 def test_thinned_diagnostics_look_the_same(monkeypatch):
