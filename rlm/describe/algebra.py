@@ -33,8 +33,7 @@ def _product(left: Numbers, right: Numbers) -> Any:
     if left.values.shape[1] != right.values.shape[0]:
         raise RError(f"non-conformable arguments: cannot multiply shapes {left.values.shape} and {right.values.shape}")
     refuse_if_huge(left.values.shape[0] * right.values.shape[1], "the product")
-    with np.errstate(all="ignore"):
-        return with_labels(left.values @ right.values, left.rows, right.columns)
+    return with_labels(left.values @ right.values, left.rows, right.columns)
 
 
 def crossprod(x: Any, y: Any = None) -> Any:
@@ -106,9 +105,8 @@ def det(x: Any) -> float:
     square = numbers(x, "'a' must be a numeric matrix")
     if square.is_vector or square.values.shape[0] != square.values.shape[1]:
         raise RError(f"'x' must be a square matrix, not of shape {np.shape(x)}")
-    with np.errstate(all="ignore"):
-        sign, modulus = np.linalg.slogdet(square.values)
-        return float(sign * np.exp(modulus))
+    sign, modulus = np.linalg.slogdet(square.values)
+    return float(sign * np.exp(modulus))
 
 
 def diag(x: Any = None, nrow: int | None = None, ncol: int | None = None, names: bool = True) -> Any:
@@ -154,10 +152,9 @@ def _totals(x: Any, axis: int, na_rm: bool, average: bool) -> tuple[np.ndarray, 
         raise RError("'x' must be an array of at least two dimensions: for a vector use sum() or mean()")
     table = numbers(x, "'x' must be numeric or complex")
     present = ~np.isnan(table.values) if na_rm else True
-    with np.errstate(all="ignore"):
-        totals = table.values.sum(axis=axis, dtype=np.longdouble, where=present)
-        if average:
-            totals /= np.sum(present, axis=axis) if na_rm else table.values.shape[axis]
+    totals = table.values.sum(axis=axis, dtype=np.longdouble, where=present)
+    if average:
+        totals /= np.sum(present, axis=axis) if na_rm else table.values.shape[axis]
     result = totals.astype(float)
     if np.isnan(result).any():
         result = mark_nan(result, na_rm or ~np.isnan(table.values).any(axis=axis))

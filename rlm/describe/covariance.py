@@ -55,8 +55,7 @@ def var(x: Any, y: Any = None, na_rm: bool = False, use: str | None = None) -> A
             "test for a constant vector."
         )
     elif y is None and use is None:
-        with np.errstate(all="ignore"):
-            return variance(numbers_of(x, na_rm))
+        return variance(numbers_of(x, na_rm))
     return cov(x, x if y is None else y, use or ("na.or.complete" if na_rm else "everything"))
 
 
@@ -86,9 +85,8 @@ def cov2cor(V: Any) -> Any:
     if not (values.diagonal() > 0).all():
         warn("diag(V) had non-positive or NA entries; the non-finite result may be dubious")
     unknown = np.isnan(values.diagonal())
-    with np.errstate(all="ignore"):
-        scale = np.sqrt(1 / values.diagonal())
-        result = mark_nan(scale[:, None] * values * scale, ~(np.isnan(values) | unknown | unknown[:, None]))
+    scale = np.sqrt(1 / values.diagonal())
+    result = mark_nan(scale[:, None] * values * scale, ~(np.isnan(values) | unknown | unknown[:, None]))
     np.fill_diagonal(result, 1)
     return with_labels(result, square.rows, square.columns)
 
@@ -105,8 +103,7 @@ def _association(x: Any, y: Any, use: str, method: str, scaled: bool) -> Any:
     if len(left.values) != len(right.values):
         raise RError(f"incompatible dimensions: x has {len(left.values)} observations and y has {len(right.values)}")
     refuse_if_huge(left.values.shape[1] * right.values.shape[1], "the result")
-    with np.errstate(all="ignore"):
-        result, constant = _by_use(left, right, uses[0], method, scaled)
+    result, constant = _by_use(left, right, uses[0], method, scaled)
     if constant:
         warn("the standard deviation is zero")
     if left.is_vector and right.is_vector:

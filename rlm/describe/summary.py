@@ -139,8 +139,7 @@ def _vector_summary(vector: Atomic, maxsum: int, digits: int | None, quantile_ty
 def _statistics(values: np.ndarray, quantile_type: int) -> np.ndarray:
     if len(values) == 0:
         return np.array([np.nan, np.nan, np.nan, NAN, np.nan, np.nan])
-    with np.errstate(all="ignore"):
-        return mark_nan(np.insert(quantiles(values, _QUARTERS, quantile_type), 3, average(values)))
+    return mark_nan(np.insert(quantiles(values, _QUARTERS, quantile_type), 3, average(values)))
 
 
 def _time_statistics(times: pd.DatetimeIndex, kind: str, quantile_type: int) -> list[Any]:
@@ -185,10 +184,9 @@ def _table_summary(counts: np.ndarray) -> TableSummary:
     fields: dict[str, Any] = {"n.vars": counts.ndim, "n.cases": total}
     if counts.ndim > 1:
         axes = set(range(counts.ndim))
-        with np.errstate(all="ignore"):
-            shares = (counts.sum(axis=tuple(axes - {axis}), keepdims=True) / total for axis in range(counts.ndim))
-            expected = reduce(np.multiply, shares) * total
-            statistic = float(mark_nan(((counts - expected) ** 2 / expected).sum()))
+        shares = (counts.sum(axis=tuple(axes - {axis}), keepdims=True) / total for axis in range(counts.ndim))
+        expected = reduce(np.multiply, shares) * total
+        statistic = float(mark_nan(((counts - expected) ** 2 / expected).sum()))
         df = counts.size - 1 - sum(extent - 1 for extent in counts.shape)
         fields |= {"statistic": statistic, "parameter": df, "approx.ok": bool((expected >= 5).all())}
         fields["p.value"] = float(chdtrc(df, statistic)) if df else 1.0

@@ -126,14 +126,12 @@ def prop_table(x: Any, margin: Any = None) -> Any:
     return with_labels(_fractions(cells.values, margin, [None, None]), cells.rows, cells.columns)
 
 
-@np.errstate(all="ignore")
 def _fractions(values: np.ndarray, margin: Any, titles: Sequence[Any]) -> np.ndarray:
     kept = [] if margin is None else _margin_axes(margin, titles)
     totals = values.sum(axis=tuple(axis for axis in range(values.ndim) if axis not in kept), keepdims=True)
     return mark_nan(values / totals, ~np.isnan(totals))
 
 
-@np.errstate(all="ignore")
 def addmargins(A: Any, margin: Any = None) -> Any:
     """A table with a `Sum` at the end of each dimension, or of those in `margin`. R: `addmargins`.
 

@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from rlm.diagnostics.models import kept_names
 from rlm.errors import RError, choose
 from rlm.io.markup import Markup, escaped, render
@@ -181,8 +179,7 @@ def _coefficient_cells(fit: Fit, errors: Any, notation: _Notation) -> dict[str, 
         spreads = as_numeric([errors[name] for name in names] if named else errors, "se")
         if len(spreads) != len(names):
             raise RError(f"'se' has {len(spreads)} standard errors for a model with {len(names)} coefficients")
-        with np.errstate(all="ignore"):
-            pvalues = t_pvalues(estimates / spreads, fit.df_residual)
+        pvalues = t_pvalues(estimates / spreads, fit.df_residual)
     return {
         name: (notation.starred(estimate, pvalue), f"({notation.number(spread)})")
         for name, estimate, spread, pvalue in zip(names, estimates, spreads, pvalues, strict=True)

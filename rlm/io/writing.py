@@ -135,9 +135,8 @@ def _doubles(values: np.ndarray, na: str) -> list[str]:
     """Each number by itself to 15 digits."""
     cells = [f"{value:.15g}" for value in values.tolist()]
     # C's notation is R's too, unless there are enough zeros at either end for an exponent to be shorter.
-    with np.errstate(invalid="ignore"):
-        sizes = np.abs(values)
-        plain = (sizes >= 1e-3) & (sizes < 1e14) & (np.rint(sizes) % 1e5 != 0) | (sizes >= 1e-3) & (sizes < 1)
+    sizes = np.abs(values)
+    plain = (sizes >= 1e-3) & (sizes < 1e14) & (np.rint(sizes) % 1e5 != 0) | (sizes >= 1e-3) & (sizes < 1)
     for position in np.flatnonzero(~plain | (settings.scipen < 0)).tolist():
         value = float(values[position])
         cells[position] = na if value != value else "0" if value == 0 <= settings.scipen else number_as_text(value)

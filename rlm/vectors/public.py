@@ -35,8 +35,7 @@ class PrintedCategorical(pd.Categorical):
 def public(function: Callable[P, R_co]) -> Public[P, R_co]:
     @functools.wraps(function)
     def for_users(*args: P.args, **kwargs: P.kwargs) -> Any:
-        with np.errstate(all="ignore"):
-            return _for_users(function(*args, **kwargs), args[0] if args else kwargs.get("x"))
+        return _for_users(function(*args, **kwargs), args[0] if args else kwargs.get("x"))
 
     vars(for_users)["on_values"] = function
     return cast(Public[P, R_co], for_users)
