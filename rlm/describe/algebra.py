@@ -11,19 +11,12 @@ from rlm.printing.containers import naming_of
 from rlm.printing.labels import Naming
 from rlm.printing.missing import mark_nan
 from rlm.printing.numbers import EPSILON
+from rlm.vectors.limits import check_cells
 
 _NEEDS_NUMBERS = "requires numeric/complex matrix/vector arguments"
-_MOST_CELLS = 2**31
 
 
-def refuse_if_huge(cells: float, what: str) -> None:
-    """Stop before asking for more memory than a machine has."""
-    if cells >= _MOST_CELLS:
-        cells = min(cells, 1e300)
-        raise RError(f"cannot allocate vector of size {cells * 8 / 2**30:.1f} Gb: {what} would have {cells:.3g} cells")
-
-
-def _factor(x: Any) -> Numbers:
+def _side(x: Any) -> Numbers:
     """One side of a product, to which a vector's names are nothing."""
     side = numbers(x, _NEEDS_NUMBERS)
     return side._replace(rows=naming_of(None, len(side.values))) if side.is_vector else side
@@ -32,7 +25,7 @@ def _factor(x: Any) -> Numbers:
 def _product(left: Numbers, right: Numbers) -> Any:
     if left.values.shape[1] != right.values.shape[0]:
         raise RError(f"non-conformable arguments: cannot multiply shapes {left.values.shape} and {right.values.shape}")
-    refuse_if_huge(left.values.shape[0] * right.values.shape[1], "the product")
+    check_cells(left.values.shape[0] * right.values.shape[1], "the product")
     return with_labels(left.values @ right.values, left.rows, right.columns)
 
 
@@ -44,8 +37,8 @@ def crossprod(x: Any, y: Any = None) -> Any:
     speed 13228  38482
     dist  38482 124903
     """
-    left = _factor(x)
-    right = left if y is None else _factor(y)
+    left = _side(x)
+    right = left if y is None else _side(y)
     if right.is_vector and len(left.values) == 1:
         right = right.transposed
     return _product(left.transposed, right)
@@ -59,8 +52,8 @@ def tcrossprod(x: Any, y: Any = None) -> Any:
     [1,]    1    2
     [2,]    2    4
     """
-    left = _factor(x)
-    right = left if y is None else _factor(y)
+    left = _side(x)
+    right = left if y is None else _side(y)
     if left.is_vector and not right.is_vector and len(left.values) == right.values.shape[1]:
         left = left.transposed
     return _product(left, right.transposed)
@@ -132,7 +125,7 @@ def diag(x: Any = None, nrow: int | None = None, ncol: int | None = None, names:
         nrow, diagonal = diagonal[0], np.ones(1)
     height = _extent(len(diagonal) if nrow is None else nrow, "nrow")
     width = height if ncol is None else _extent(ncol, "ncol")
-    refuse_if_huge(height * width, "the matrix")
+    check_cells(height * width, "the matrix")
     result = np.zeros((height, width))
     np.fill_diagonal(result, diagonal)
     return result

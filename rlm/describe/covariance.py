@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rlm.describe.algebra import refuse_if_huge
 from rlm.describe.inputs import Numbers, as_array, atomic, columns_of, dimensions, numbers, with_labels
 from rlm.errors import RError, choose, warn
 from rlm.printing.missing import mark_nan
+from rlm.vectors.limits import check_cells
 from rlm.vectors.moments import numbers_of, variance
 from rlm.vectors.ranking import ranked
 
@@ -102,7 +102,7 @@ def _association(x: Any, y: Any, use: str, method: str, scaled: bool) -> Any:
     right = left if y is None else numbers(y, "'y' must be numeric")
     if len(left.values) != len(right.values):
         raise RError(f"incompatible dimensions: x has {len(left.values)} observations and y has {len(right.values)}")
-    refuse_if_huge(left.values.shape[1] * right.values.shape[1], "the result")
+    check_cells(left.values.shape[1] * right.values.shape[1], "the result")
     result, constant = _by_use(left, right, uses[0], method, scaled)
     if constant:
         warn("the standard deviation is zero")

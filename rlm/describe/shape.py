@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rlm.describe.algebra import refuse_if_huge
 from rlm.describe.arrays import Counts, unfolded
 from rlm.describe.inputs import as_array, as_pandas, atomic, dimensions, is_data_frame
 from rlm.errors import RError
 from rlm.printing.foreign import is_scalar
 from rlm.printing.labels import column_labels, row_labels
 from rlm.printing.printable import Result
+from rlm.vectors.limits import check_cells
 
 
 def dim(x: Any) -> tuple[int, ...] | None:
@@ -94,7 +94,7 @@ def expand_grid(*vectors: Any, stringsAsFactors: bool = True, **named: Any) -> p
         given = {f"Var{position}": vector for position, vector in enumerate(vectors, start=1)} | named
     columns = {name: _grid_values(vector, stringsAsFactors) for name, vector in given.items()}
     rows = math.prod(map(len, columns.values())) if columns else 0
-    refuse_if_huge(rows * len(columns), "the grid")
+    check_cells(rows * len(columns), "the grid")
     run = 1
     for name, values in columns.items():
         columns[name] = values.take(np.resize(np.repeat(np.arange(len(values)), run), rows))

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from rlm.arguments import listed
-from rlm.describe.algebra import refuse_if_huge
 from rlm.describe.arrays import Counts, folded, unfolded
 from rlm.describe.inputs import as_array, as_pandas, atomic, columns_of, dimensions, numbers, with_labels
 from rlm.errors import RError, choose
@@ -19,6 +18,7 @@ from rlm.printing.foreign import is_scalar
 from rlm.printing.missing import mark_nan
 from rlm.printing.printable import RList
 from rlm.vectors.factors import as_factor
+from rlm.vectors.limits import check_cells
 
 _NOT_GIVEN: Any = object()
 
@@ -31,7 +31,7 @@ def _groups(x: Any) -> tuple[np.ndarray, list[str]]:
 
 def cell_numbers(codes: Sequence[np.ndarray], shape: Sequence[int]) -> np.ndarray:
     """The cell of each observation, counted along the last dimension first; -1 if it has none."""
-    refuse_if_huge(math.prod(shape), "the table")
+    check_cells(math.prod(shape), "the table")
     cells, outside = codes[0], codes[0] < 0
     for column, extent in zip(codes[1:], shape[1:], strict=True):
         cells, outside = cells * extent + column, outside | (column < 0)

@@ -10,8 +10,8 @@ from rlm.errors import RError
 from rlm.language.registry import allow_in_formulas
 from rlm.printing.printable import RList
 from rlm.vectors.coerce import as_flag, as_number, as_numeric, as_value
+from rlm.vectors.limits import check_cells
 from rlm.vectors.public import public
-from rlm.vectors.sequences import check_cells
 from rlm.vectors.values import Columns, Floats
 
 MAX_DEGREE = 1000
@@ -55,7 +55,7 @@ def polym(*variables: Any, degree: Any = 1, coefs: Any = None, raw: Any = False)
         raise RError("arguments must have the same length" if columns else "must supply one or more vectors")
     if (count := math.comb(top + len(columns), top) - 1) > 10 * MAX_DEGREE:
         raise RError(f"the polynomial has {count:,} columns, and the limit is {10 * MAX_DEGREE:,}")
-    check_cells(len(columns[0]), count)
+    check_cells(len(columns[0]) * count, "the basis")
     if coefs is not None and not (isinstance(coefs, list) and len(coefs) == len(columns)):
         raise RError("wrong number of columns in new data")
     bases = [_basis(column, top, coefs and coefs[i], as_flag(raw, "raw")) for i, column in enumerate(columns)]
@@ -77,7 +77,7 @@ def _checked_degree(degree: Any) -> int:
 
 
 def _basis(x: Floats, degree: int, coefs: Any, raw: bool) -> tuple[Floats, Recurrence | None]:
-    check_cells(len(x), degree)
+    check_cells(len(x) * degree, "the basis")
     if raw:
         return np.array([x * x if power == 2 else x**power for power in range(1, degree + 1)]).T, None
     if coefs is None:

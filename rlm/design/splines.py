@@ -7,9 +7,9 @@ import numpy as np
 from rlm.errors import RError, warn
 from rlm.language.registry import allow_in_formulas
 from rlm.vectors.coerce import as_count, as_flag, as_numeric
+from rlm.vectors.limits import check_cells
 from rlm.vectors.moments import quantiles
 from rlm.vectors.public import public
-from rlm.vectors.sequences import check_cells
 from rlm.vectors.values import Columns, Floats
 
 _MAX_DF = 1000
@@ -92,7 +92,7 @@ def _off_the_boundary(inner: Floats, ends: Floats) -> Floats:
 def _b_splines(x: Floats, inner: Floats, ends: Floats, degree: int, derivative: int = 0) -> Floats:
     from formulaic.transforms import basis_spline
 
-    check_cells(len(x), len(inner) + degree + 1)
+    check_cells(len(x) * (len(inner) + degree + 1), "the basis")
     if derivative:
         lower = _b_splines(x, inner, ends, degree - 1, derivative - 1)
         knots = np.concatenate([[ends[0]] * degree, inner, [ends[1]] * degree])

@@ -9,7 +9,7 @@ from rlm.design.layout import Categorical
 from rlm.design.schema import Design
 from rlm.printing.containers import Frame, Matrix, frame, matrix
 from rlm.printing.printable import RList
-from rlm.vectors.sequences import check_cells
+from rlm.vectors.limits import check_cells
 from rlm.vectors.tables import flat_columns, to_pandas_array
 
 
@@ -21,7 +21,7 @@ def frame_view(model_frame: ModelFrame) -> Frame:
 
 def matrix_view(design: Design, model_frame: ModelFrame) -> Matrix:
     columns = design.matrix(model_frame)
-    check_cells(columns.length, columns.width)
+    check_cells(columns.length * columns.width, "the model matrix")
     attributes: dict[str, Any] = {"assign": design.layout.assign.copy()}
     if schemes := contrasts_view(design):
         attributes["contrasts"] = schemes

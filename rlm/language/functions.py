@@ -22,6 +22,7 @@ from rlm.vectors.coerce import (
     as_vector,
     text_of,
 )
+from rlm.vectors.limits import MAX_LENGTH, checked_length
 from rlm.vectors.ranking import ranked
 from rlm.vectors.values import (
     Columns,
@@ -63,7 +64,7 @@ def _log(x: Any, base: Any = None) -> Value:
 
 def _combine(*parts: Any) -> Vector:
     vectors = [as_vector(part) for part in parts if part is not None]
-    sequences.checked_length(sum(map(len, vectors)))
+    checked_length(sum(map(len, vectors)))
     if any(isinstance(vector, Factor) for vector in vectors):
         return text_of([string for vector in vectors for string in as_strings(vector)])
     numbers = np.concatenate([np.empty(0), *map(as_floats, vectors)])
@@ -145,7 +146,7 @@ def _rank(x: Any) -> Floats:
 
 
 def _diff(x: Any, lag: Any = 1, differences: Any = 1) -> Floats:
-    numbers, step = as_numeric(x), as_count(lag, "lag", sequences.MAX_LENGTH)
+    numbers, step = as_numeric(x), as_count(lag, "lag", MAX_LENGTH)
     if not step or not (times := as_count(differences, "differences", 100)):
         raise RError("'lag' and 'differences' must be integers >= 1")
     for _ in range(times):
@@ -222,7 +223,7 @@ _BASE: dict[str, Callable[..., Any]] = {
     "length": lambda x: len(as_vector(x)),
     "nlevels": lambda x: len(factors.levels.on_values(x) or ()),
     "seq_along": lambda along_with: np.arange(1, len(as_vector(along_with)) + 1),
-    "seq_len": lambda length_out: np.arange(1, as_count(length_out, "length.out", sequences.MAX_LENGTH) + 1),
+    "seq_len": lambda length_out: np.arange(1, as_count(length_out, "length.out", MAX_LENGTH) + 1),
     "unique": lambda x: as_vector(x)[~pd.Index(as_floats(as_vector(x))).duplicated()],
     "rev": lambda x: as_vector(x)[::-1],
     "order": _order,

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from rlm.errors import RError, warn
 from rlm.printing.collation import sort_text
 from rlm.vectors.coerce import as_strings, as_vector, text_of
-from rlm.vectors.sequences import check_cells, colon
+from rlm.vectors.limits import check_cells
+from rlm.vectors.sequences import colon
 from rlm.vectors.values import Columns, Factor, Floats, Text, Value, as_floats, class_of, is_missing, with_missing
 
 _Elementwise = Callable[[Floats, Floats], Any]
@@ -145,7 +146,7 @@ def _matrix_product(left: Value, right: Value) -> Columns:
     a, b = np.atleast_2d(a), b[:, None] if b.ndim == 1 else b
     if a.shape[1] != len(b):
         raise RError("non-conformable arguments")
-    check_cells(len(a), b.shape[1])
+    check_cells(len(a) * b.shape[1], "the product")
     return Columns(np.asfortranarray(a @ b))
 
 

@@ -15,7 +15,7 @@ from rlm.probability import indices, weighted
 from rlm.probability.sizes import is_number, whole_count
 from rlm.probability.stream import stream
 from rlm.vectors.coerce import as_numeric
-from rlm.vectors.sequences import MAX_LENGTH
+from rlm.vectors.limits import MAX_LENGTH
 
 _LARGEST_POPULATION = 4.5e15
 _HASHED_ABOVE = 1e7

@@ -4,7 +4,7 @@ import numbers
 from typing import Any
 
 from rlm.errors import RError
-from rlm.vectors.sequences import MAX_LENGTH
+from rlm.vectors.limits import MAX_LENGTH
 
 
 def is_number(value: Any) -> bool:

@@ -9,8 +9,8 @@ import pandas as pd
 
 from rlm.errors import RError, list_some
 from rlm.vectors.coerce import as_count, as_flag, as_number, as_string, as_strings, as_vector, text_of
+from rlm.vectors.limits import MAX_LENGTH
 from rlm.vectors.public import public
-from rlm.vectors.sequences import MAX_LENGTH
 from rlm.vectors.values import Factor, Text, as_floats, is_missing
 
 _MAX_COMBINATIONS = 1_000_000

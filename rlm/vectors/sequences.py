@@ -7,26 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rlm.errors import RError
-from rlm.printing.numbers import number_as_text
 from rlm.vectors.coerce import as_count, as_number, as_numeric, as_value, as_vector
+from rlm.vectors.limits import MAX_LENGTH, checked_length
 from rlm.vectors.public import public
 from rlm.vectors.values import Vector
 
-MAX_LENGTH = 100_000_000
-MAX_CELLS = 1_000_000_000
 # An end point that rounding misses by this share of a step still counts as reached.
 _FUZZ = 1e-10
-
-
-def checked_length(length: float) -> int:
-    if not length <= MAX_LENGTH:
-        raise RError(f"result would be too long a vector: {number_as_text(length)} elements, limit {MAX_LENGTH:,}")
-    return int(length)
-
-
-def check_cells(rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
-        raise RError(f"cannot allocate a matrix of {rows:,} by {columns:,}: the limit is {MAX_CELLS:,} cells")
 
 
 def colon(start: float, stop: float) -> NDArray[Any]:
