@@ -6,6 +6,8 @@ from typing import Any
 
 from rlm.errors import RError, did_you_mean
 
+NA_ACTIONS = ("na.omit", "na.exclude", "na.fail", "na.pass")
+
 
 class Settings:
     """The current options, as attributes. The defaults are R's, but for plain quotes."""
@@ -51,7 +53,7 @@ def _contrasts(name: str, value: Any) -> tuple[str, str]:
 
 
 def _na_action(name: str, value: Any) -> str:
-    if r_name(value) not in ("na.omit", "na.exclude", "na.fail", "na.pass"):
+    if r_name(value) not in NA_ACTIONS:
         raise RError(f"invalid value for '{name}': give na_omit, na_exclude, na_fail or na_pass")
     return r_name(value)
 

@@ -4,7 +4,8 @@ from rlm.describe.algebra import colMeans, colSums, crossprod, det, diag, rowMea
 from rlm.describe.binding import cbind, rbind
 from rlm.describe.covariance import cor, cov, cov2cor, var
 from rlm.describe.grouping import aggregate, xtabs
-from rlm.describe.selecting import complete_cases, na_omit, sort, which, which_max, which_min
+from rlm.describe.incomplete import complete_cases, na_exclude, na_fail, na_omit, na_pass
+from rlm.describe.selecting import sort, which, which_max, which_min
 from rlm.describe.shape import colnames, dim, expand_grid, names, ncol, nrow, rownames
 from rlm.describe.spectra import eigen, kappa
 from rlm.describe.strings import cat, paste, paste0
@@ -30,7 +31,10 @@ __all__ = [
     "eigen",
     "expand_grid",
     "kappa",
+    "na_exclude",
+    "na_fail",
     "na_omit",
+    "na_pass",
     "names",
     "ncol",
     "nrow",

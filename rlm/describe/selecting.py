@@ -1,24 +1,15 @@
-"""Finding, ordering and leaving out elements. Positions count from 1, as in R."""
+"""Finding and ordering elements. Positions count from 1, as in R."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rlm.describe.inputs import (
-    as_array,
-    atomic,
-    dimensions,
-    element_naming,
-    is_data_frame,
-    per_row,
-    with_labels,
-)
+from rlm.describe.inputs import as_array, atomic, dimensions, is_data_frame, with_labels
 from rlm.errors import RError
 from rlm.printing.cells import Atomic
 from rlm.printing.collation import sort_text
-from rlm.printing.containers import labelled, matrix, named_vector, naming_of, selected_rows
-from rlm.printing.labels import row_naming
+from rlm.printing.containers import element_naming, labelled, naming_of, selected_rows
 
 
 def _positions(x: Any, found: np.ndarray, count: int) -> Any:
@@ -109,48 +100,3 @@ def sort(x: Any, decreasing: bool = False, na_last: bool | None = None) -> Any:
     if vector.kind in ("double", "character") or (missing and vector.kind == "integer"):
         return vector.values[order]
     return np.asarray(x).ravel(order="F")[order]
-
-
-def _complete_rows(x: Any) -> np.ndarray:
-    if dimensions(x) == 1:
-        return ~atomic(x).missing
-    return ~np.asarray(np.asarray(pd.isna(x)).any(axis=tuple(range(1, x.ndim))))
-
-
-def complete_cases(*objects: Any) -> Any:
-    """Whether each row is free of missing values, across vectors, matrices and frames. R: `complete.cases`.
-
-    >>> complete_cases(head(data("airquality")))
-    [1]  TRUE  TRUE  TRUE  TRUE FALSE FALSE
-    """
-    if not objects:
-        raise RError("no input has determined the number of cases: give a frame, a matrix or a vector")
-    objects = tuple(map(as_array, objects))
-    masks = [_complete_rows(x) for x in objects]
-    if len({len(mask) for mask in masks}) > 1:
-        raise RError(f"not all arguments have the same length: they have {[len(mask) for mask in masks]} rows")
-    naming = element_naming(objects[0], len(masks[0]))._replace(hidden=True)
-    return per_row(np.logical_and.reduce(masks), objects[0], naming)
-
-
-def na_omit(object: Any) -> Any:
-    """Leave out the rows or elements that have missing values. R: `na.omit`.
-
-    It also serves as `lm`'s `na_action`. Rows keep their labels.
-
-    >>> dim(na_omit(data("airquality")))
-    (111, 6)
-    """
-    x = as_array(object)
-    complete = _complete_rows(x)
-    if not isinstance(x, pd.Series | pd.DataFrame):
-        if complete.all():
-            return x
-        x = matrix(x) if dimensions(x) == 2 else named_vector(pd.Series(x), None)
-    kept = selected_rows(x, np.flatnonzero(complete))
-    if is_data_frame(x) or complete.all():
-        return kept
-    dropped, naming = np.flatnonzero(~complete), row_naming(x)
-    action = labelled(dropped + 1, naming._replace(origin=x.index[dropped]))
-    action.with_attributes({"class": "omit"})
-    return kept.with_attributes({"na.action": action})

@@ -1,7 +1,6 @@
 """From a formula and data to the columns of a model: formula, terms, frame, layout, and the frozen design."""
 
 from rlm.design.coding import contr_helmert, contr_poly, contr_SAS, contr_sum, contr_treatment, contrasts
-from rlm.design.missing import na_exclude, na_fail, na_pass
 from rlm.design.polynomials import poly, polym
 from rlm.design.splines import bs, ns
 
@@ -13,9 +12,6 @@ __all__ = [
     "contr_sum",
     "contr_treatment",
     "contrasts",
-    "na_exclude",
-    "na_fail",
-    "na_pass",
     "ns",
     "poly",
     "polym",
