@@ -42,7 +42,7 @@ def _flag(name: str, value: Any) -> bool:
 
 def r_name(function_or_name: Any) -> str:
     """R's spelling of a function that is given as itself or by name, such as `contr_sum` or "na.omit"."""
-    return str(getattr(function_or_name, "__name__", function_or_name)).replace("_", ".")
+    return str(getattr(function_or_name, "__name__", function_or_name)).rstrip("_").replace("_", ".")
 
 
 def _contrasts(name: str, value: Any) -> tuple[str, str]:

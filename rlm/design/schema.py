@@ -15,6 +15,7 @@ from rlm.errors import RError, did_you_mean, list_some, warn
 from rlm.language.evaluate import Evaluator
 from rlm.language.scope import Scope
 from rlm.language.syntax import Expr
+from rlm.settings import r_name
 from rlm.solver.strands import LazyMatrix, Strand
 from rlm.vectors.tables import Table
 from rlm.vectors.values import Columns, Factor, Value, as_floats, class_of, is_missing
@@ -136,7 +137,7 @@ def _chosen_contrasts(frame: ModelFrame, contrasts: Any) -> Mapping[str, Any]:
             warn(f"variable '{name}' is absent, its contrast will be ignored")
         elif as_categories(frame.columns[frame.names.index(name)]) is None:
             raise RError(f"contrasts apply only to factors, and '{name}' is numeric")
-    return {name: given.replace("_", ".") if isinstance(given, str) else given for name, given in contrasts.items()}
+    return {name: r_name(given) if isinstance(given, str) else given for name, given in contrasts.items()}
 
 
 def _numbers(column: Value) -> np.ndarray:

@@ -10,7 +10,8 @@ from scipy import special
 from rlm.diagnostics.deletion import Deletions
 from rlm.errors import RError
 from rlm.linear.fit import as_fit, with_rows
-from rlm.printing.containers import NamedVector, frame, label_shift_of
+from rlm.printing.containers import NamedVector, frame
+from rlm.printing.labels import label_shift_of
 from rlm.printing.numbers import checked_digits, format_number
 from rlm.printing.printable import Result, attribute_fields
 from rlm.printing.rounding import signif

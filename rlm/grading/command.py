@@ -16,7 +16,7 @@ from rlm.grading.printout import Printout, read_printout
 from rlm.grading.submission import Mark, Submission
 from rlm.grading.transcript import Block, output_blocks
 from rlm.io.source import read_text
-from rlm.printing.layout import display_width
+from rlm.printing.layout import pad, widest
 
 _DIFFERENCES_SHOWN = 5
 _BAR_WIDTH = 30
@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
         raise RError(f"--csv would overwrite '{args.csv}', which is being graded: name another file")
     reports = [_grade(path, questions) for path in _with_progress(paths)]
     details = [] if args.quiet else [line for report in reports for line in _detail_lines(report, questions)]
-    _print([*details, *_table_lines(reports, len(questions))])
+    print("\n".join(map(_printable, [*details, *_table_lines(reports, len(questions))])))
     if args.csv:
         _write_csv(args.csv, reports, questions)
     return 0
@@ -136,10 +136,9 @@ def _table_lines(reports: list[Report], count: int) -> Iterator[str]:
         signs = ("+" if mark else "." if mark.cell is None else "x" for mark in report.marks)
         marks = " ".join(sign.rjust(len(str(number))) for number, sign in enumerate(signs, 1))
         rows.append([_printable(report.name), f"{report.score}/{count}", marks, report.note])
-    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
+    widths = list(map(widest, zip(*rows, strict=True)))
     for row in rows:
-        cells = (cell + " " * (width - display_width(cell)) for cell, width in zip(row, widths, strict=True))
-        yield "  ".join(cells).rstrip()
+        yield "  ".join(map(pad, row, widths)).rstrip()
     yield ""
     yield "+ matches R   x differs   . missing"
 
@@ -147,11 +146,6 @@ def _table_lines(reports: list[Report], count: int) -> Iterator[str]:
 def _printable(text: str) -> str:
     """A student's text without the control characters that could rewrite the teacher's terminal."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def _print(lines: list[str]) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
-    print("\n".join(map(_printable, lines)).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def _write_csv(path: Path, reports: list[Report], questions: list[Question]) -> None:

@@ -68,7 +68,7 @@ def compare(actual: Any, expected: Any, exact: bool = False, rtol: float = 0, at
         return compare_printouts(read_printout(_only_output(actual).text), rs, tolerance)
     result = compare_printouts(read_printout(text), rs, tolerance)
     # R may have printed more digits than the result shows by default.
-    if not result and are_same(read_printout(value_text(actual, Style(_ALL_DIGITS))), rs, tolerance):
+    if not result and _are_same(read_printout(value_text(actual, Style(_ALL_DIGITS))), rs, tolerance):
         return Comparison()
     return result
 
@@ -106,12 +106,12 @@ def tolerance_for(block: Block, tolerance: Tolerance) -> Tolerance:
     return tolerance
 
 
-def are_same(actual: Printout, expected: Printout, tolerance: Tolerance) -> bool:
+def _are_same(actual: Printout, expected: Printout, tolerance: Tolerance) -> bool:
     return Judge(actual, expected, tolerance).same() or Judge(actual.unwrapped, expected.unwrapped, tolerance).same()
 
 
 def compare_printouts(actual: Printout, expected: Printout, tolerance: Tolerance) -> Comparison:
-    if are_same(actual, expected, tolerance):
+    if _are_same(actual, expected, tolerance):
         return Comparison()
     if actual.skeleton != expected.skeleton:
         actual, expected = actual.unwrapped, expected.unwrapped

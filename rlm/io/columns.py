@@ -10,12 +10,14 @@ import pandas as pd
 
 from rlm.arguments import listed
 from rlm.errors import RError, did_you_mean, list_some, warn
-from rlm.io.conversion import CLASSES, Spelling, as_categorical, convert, convert_declared, is_character
+from rlm.io.conversion import CLASSES, Spelling, convert, convert_declared, is_character
 from rlm.io.fields import Cells
 from rlm.printing.cells import as_label
 from rlm.printing.names import make_names
 from rlm.vectors.coerce import text_of
+from rlm.vectors.factors import as_factor
 from rlm.vectors.stray import refuse_stray_cells
+from rlm.vectors.tables import to_pandas_array
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -31,7 +33,7 @@ class ColumnRules:
     sep: str
 
 
-def build_frame(
+def frame_from_cells(
     cells: list[Cells], names: list[str] | None, row_names: Any, check_names: bool, rules: ColumnRules
 ) -> pd.DataFrame:
     if names is not None and len(cells) > len(names) and not any(cells[-1].texts):
@@ -52,7 +54,7 @@ def build_frame(
         if classes[j] is None and is_character(columns[j]):
             text = text_of(columns[j])
             refuse_stray_cells(names[j], text)
-            columns[j] = as_categorical(text)
+            columns[j] = to_pandas_array(as_factor(text))
     return plain_frame([names[j] for j in columns], list(columns.values()), index)
 
 

@@ -12,7 +12,9 @@ from rlm.errors import RError
 from rlm.printing.missing import NAN
 from rlm.printing.numbers import LARGEST_INTEGER
 from rlm.vectors.coerce import text_of
-from rlm.vectors.values import Text
+from rlm.vectors.factors import as_factor
+from rlm.vectors.tables import to_pandas_array
+from rlm.vectors.values import with_missing
 
 _LOGICALS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
 _DECLARED_LOGICALS = {**_LOGICALS, "true": True, "True": True, "false": False, "False": False}
@@ -44,7 +46,7 @@ def convert_declared(cells: Sequence[str], kind: str, name: str, spelling: Spell
     if kind == "character":
         return _text(cells, spelling)
     if kind == "factor":
-        return as_categorical(text_of(_text(cells, spelling)))
+        return to_pandas_array(as_factor(text_of(_text(cells, spelling))))
     present, missing = _without_missing([cell.strip() for cell in cells], spelling)
     values = _parse_declared(present, kind, spelling.dec)
     if values is not None:
@@ -60,10 +62,6 @@ def convert_declared(cells: Sequence[str], kind: str, name: str, spelling: Spell
 
 def is_character(column: Any) -> bool:
     return column.dtype == object
-
-
-def as_categorical(text: Text) -> Any:
-    return pd.Categorical.from_codes(text.codes, pd.Index(text.levels))
 
 
 def _parse_declared(cells: Sequence[str], kind: str, dec: str) -> np.ndarray | None:
@@ -138,9 +136,4 @@ def _spread(values: np.ndarray, missing: np.ndarray | None) -> Any:
     masked = values.dtype.kind in "bi"
     column = np.full(len(missing), 0 if masked else None, values.dtype)
     column[~missing] = values
-    return as_nullable(column, missing) if masked else column
-
-
-def as_nullable(values: np.ndarray, missing: np.ndarray) -> Any:
-    """Logicals or integers as a nullable array."""
-    return (pd.arrays.BooleanArray if values.dtype == bool else pd.arrays.IntegerArray)(values, missing)
+    return to_pandas_array(with_missing(column, missing)) if masked else column

@@ -15,7 +15,7 @@ import pandas as pd
 
 from rlm.arguments import listed, refuse_unused
 from rlm.errors import RError, choose, warn
-from rlm.io.columns import ColumnRules, build_frame
+from rlm.io.columns import ColumnRules, frame_from_cells
 from rlm.io.conversion import Spelling
 from rlm.io.fields import Dialect, Shape, split_columns, tidy
 from rlm.io.layout import Head, count_title_rows, find_separator, first_lines, is_number, read_head
@@ -93,7 +93,7 @@ def read_table(
     # A comma cannot be both the separator and an unquoted decimal mark; after semicolons it is the usual one.
     other_dec = {".": ",", ",": "."}[dec] if isinstance(dec, _Usual) else None
     rules = ColumnRules(spelling, colClasses, not stringsAsFactors if as_is is None else as_is, other_dec, dialect.sep)
-    return build_frame(columns, top.names, row_names, check_names, rules)
+    return frame_from_cells(columns, top.names, row_names, check_names, rules)
 
 
 def read_csv(

@@ -9,11 +9,12 @@ import pandas as pd
 
 from rlm.errors import RError, list_some, user_frame, warn
 from rlm.io.columns import plain_frame
-from rlm.io.conversion import as_nullable
 from rlm.io.source import read_content
 from rlm.printing.containers import matrix, named_vector
 from rlm.printing.missing import mark_nan
 from rlm.printing.printable import RList
+from rlm.vectors.tables import to_pandas_array
+from rlm.vectors.values import with_missing
 
 # R's NA is the NaN whose low word holds this.
 _NA_PAYLOAD = 1954
@@ -152,7 +153,7 @@ class _Reader:
             raise _NotData("an object that is not data, such as a function or a fitted model")
         values, missing = np.ma.getdata(node.value), np.ma.getmaskarray(node.value)
         values = values.astype(bool if kind == "LGL" else np.int64)
-        return as_nullable(values, missing) if missing.any() else values
+        return to_pandas_array(with_missing(values, missing))
 
     def _classes(self, node: Any) -> list[str]:
         classes = self._attribute(node, "class")

@@ -22,6 +22,7 @@ from rlm.language.scope import Scope
 from rlm.language.syntax import BLANK, Call, Chain, Expr, Name, Number, String, Unary, Word, names_in
 from rlm.printing.foreign import is_table
 from rlm.printing.printable import Result
+from rlm.settings import r_name
 from rlm.vectors.coerce import as_flag, as_value
 from rlm.vectors.tables import RowLabels, Table
 from rlm.vectors.values import Value
@@ -167,7 +168,7 @@ def without_package(function: str) -> str:
 
 def _contrast_name(expr: Expr) -> Expr:
     """In `C(g, sum)` the second argument names a contrast, not a variable."""
-    if isinstance(expr, Name) and (short := expr.name.replace("_", ".").removeprefix("contr.")) in _CONTRASTS:
+    if isinstance(expr, Name) and (short := r_name(expr.name).removeprefix("contr.")) in _CONTRASTS:
         return String(f"contr.{short}")
     return expr
 

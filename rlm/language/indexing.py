@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rlm.errors import RError, did_you_mean
 from rlm.printing.foreign import is_table
-from rlm.printing.printable import Result
+from rlm.printing.printable import Result, match_name
 from rlm.vectors.coerce import as_value, as_vector
 from rlm.vectors.tables import RowLabels, Table, as_pandas_frame
 from rlm.vectors.values import Columns, Factor, Text, Value, as_floats, is_logical, with_missing
@@ -65,10 +65,9 @@ def field(owner: Any, name: str) -> Any:
         names, read = list(table.names), table.__getitem__
     else:
         raise RError(f"$ operator is invalid for atomic vectors: a {type(owner).__name__} has no column '{name}'")
-    matches = [name] if name in names else [known for known in names if known.startswith(name)]
-    if len(matches) != 1:
+    if (found := match_name(name, names)) is None:
         raise RError(f"invalid type (NULL) for variable: no column or field '{name}'{did_you_mean(name, names)}")
-    return read(matches[0])
+    return read(found)
 
 
 def element(owner: Any, index: Any) -> Any:

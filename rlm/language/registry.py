@@ -10,6 +10,7 @@ import numpy as np
 
 from rlm.errors import RError
 from rlm.printing.containers import matrix
+from rlm.settings import r_name
 from rlm.vectors.coerce import as_flag
 from rlm.vectors.tables import to_pandas_array
 from rlm.vectors.values import Columns, Factor, as_floats
@@ -59,7 +60,7 @@ class Function:
         if any(p.kind == p.VAR_KEYWORD for p in self._parameters):
             return keyword
         problem = "argument matches multiple formal arguments" if matches else "unused argument"
-        raise RError(f"{problem} ({keyword} =): the arguments are {', '.join(names).replace('_', '.')}")
+        raise RError(f"{problem} ({keyword} =): the arguments are {', '.join(map(r_name, names)) or 'unnamed'}")
 
     def _apply(self, named: dict[str, Any], extra: list[Any]) -> Any:
         leading: list[Any] = []
@@ -82,7 +83,7 @@ def allow_in_formulas(*functions: Callable[..., Any], **renamed: Callable[..., A
     """Let formulas call public functions, under R's spelling of their names."""
     for name, function in ({function.__name__: function for function in functions} | renamed).items():
         core = getattr(function, "on_values", None)
-        FUNCTIONS[name.rstrip("_").replace("_", ".")] = Function(core) if core else Function(function, _for_public)
+        FUNCTIONS[r_name(name)] = Function(core) if core else Function(function, _for_public)
 
 
 def _for_python(value: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 
 from rlm.language.parse import parse
 from rlm.language.syntax import BLANK, Call, Chain, Expr, Name, Number, String, Unary, Word, call
+from rlm.settings import r_name
 
 _OPERATORS: dict[type, str] = {
     ast.Add: "+",
@@ -84,7 +85,7 @@ class Speller:
     def _own_name(value: Any) -> str | None:
         """R's name for one of rlm's functions."""
         if type(value).__name__ == "function" and value.__module__.partition(".")[0] == "rlm":
-            return _dotted(value.__name__)
+            return r_name(value)
         return None
 
     def _with_named(self, function: str, node: ast.Dict) -> Expr:
@@ -140,7 +141,7 @@ class Speller:
             case "array" | "asarray" | "Series", [_]:
                 return arguments[0]
         if self._own_name(self.resolve(node.func)) and function.name != "data.frame":
-            keywords = [keyword and _dotted(keyword) for keyword in keywords]
+            keywords = [keyword and r_name(keyword) for keyword in keywords]
             if arguments and isinstance(arguments[0], String) and "~" in arguments[0].value:
                 arguments[0] = parse(arguments[0].value)
         return Call(function.name, tuple(arguments), tuple(keywords))
@@ -151,7 +152,3 @@ def _has_text(expr: Expr) -> bool:
     return isinstance(expr, String) or (
         isinstance(expr, Call) and expr.function == "c" and any(map(_has_text, expr.arguments))
     )
-
-
-def _dotted(name: str) -> str:
-    return name.rstrip("_").replace("_", ".")

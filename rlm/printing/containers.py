@@ -10,26 +10,10 @@ from rlm.arguments import refuse_unused
 from rlm.errors import RError
 from rlm.printing.cells import as_atomic
 from rlm.printing.coefmat import anova_text
-from rlm.printing.labels import Naming, column_labels, column_naming, label_shift_of, row_labels, row_naming
+from rlm.printing.labels import Naming, column_labels, column_naming, row_labels, row_naming
 from rlm.printing.printable import Printable, match_name
 from rlm.printing.rounding import round_
 from rlm.printing.values import Style, array_text, atomic_text, attributes_text, frame_text
-
-__all__ = [
-    "AnovaTable",
-    "Frame",
-    "Look",
-    "Matrix",
-    "NamedVector",
-    "anova_table",
-    "frame",
-    "label_shift_of",
-    "labelled",
-    "matrix",
-    "named_vector",
-    "naming_of",
-    "selected_rows",
-]
 
 
 class Look(NamedTuple):
@@ -93,10 +77,10 @@ class _Labelled(Printable):
         return None
 
     def __matmul__(self, other: Any) -> Any:
-        return matrix_product(self, other)
+        return _matrix_product(self, other)
 
     def __rmatmul__(self, other: Any) -> Any:
-        return matrix_product(other, self)
+        return _matrix_product(other, self)
 
 
 def _derived_look(new: Any, old: Any) -> Look:
@@ -280,7 +264,7 @@ def selected_rows(x: Any, rows: Any) -> Any:
     return part.with_look(part._look._replace(rows=row_naming(x), attributes=None))
 
 
-def matrix_product(left: Any, right: Any) -> Any:
+def _matrix_product(left: Any, right: Any) -> Any:
     """`left @ right` by position, as R's `%*%`, with the row labels of one and the column labels of the other."""
     a, b = np.asarray(left, dtype=float), np.asarray(right, dtype=float)
     if a.ndim not in (1, 2) or b.ndim not in (1, 2) or a.shape[-1] != b.shape[0]:

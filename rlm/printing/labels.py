@@ -36,7 +36,7 @@ def _holds_integers(index: pd.Index) -> bool:
     return index.dtype.kind in "iu"
 
 
-def is_default_index(index: pd.Index) -> bool:
+def _is_default_index(index: pd.Index) -> bool:
     """Whether an index is pandas' own 0 to n-1, which stands for no row names."""
     if not _holds_integers(index) or index.name is not None:
         return False
@@ -55,7 +55,7 @@ def row_naming(x: Any) -> Naming:
     if naming is not None and naming.covers(index):
         return Naming(index, naming.shift, naming.hidden)
     is_column = x.ndim == 1 and index.name is None and (_holds_integers(index) or x.name is not None)
-    return Naming(index, int(is_default_index(index)), is_column and not hasattr(type(x), "look"))
+    return Naming(index, int(_is_default_index(index)), is_column and not hasattr(type(x), "look"))
 
 
 def column_naming(x: Any) -> Naming:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from rlm import RError
+from rlm.cli import main
 from rlm.grading import command
 
 
@@ -119,7 +120,8 @@ def test_students_text_stays_text(r, capsys):
 def test_a_console_that_is_not_utf8(r, monkeypatch):
     save("张三.ipynb", [result(r["summary"])])
     monkeypatch.setattr(sys, "stdout", console := io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
-    assert marks("张三.ipynb")[0][:2] == ["张三.ipynb", "1"]
+    assert main(["grade", "solution.txt", "张三.ipynb", "--csv", "marks.csv"]) == 0
+    assert "张三.ipynb" in Path("marks.csv").read_text(encoding="utf-8-sig")
     console.seek(0)
     assert r"\u5f20\u4e09.ipynb: 1 of 3" in console.read()
 

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from rlm import RError, head, tail
-from rlm.printing.containers import Frame, Matrix, NamedVector, anova_table, frame, label_shift_of, matrix, named_vector
+from rlm.printing.containers import Frame, Matrix, NamedVector, anova_table, frame, matrix, named_vector
+from rlm.printing.labels import label_shift_of
 from rlm.printing.missing import NAN
 
 
