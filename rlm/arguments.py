@@ -117,3 +117,8 @@ def refuse_unmatched(subject: str, method: Callable[..., Any], /, *args: Any, **
         inspect.signature(method).bind(*args, **kwargs)
     except TypeError as error:
         raise RError(f"unused argument: {subject} {error}") from None
+
+
+def check_function(FUN: Any) -> None:
+    if not callable(FUN):
+        raise RError(f"'{FUN}' is not a function, character or symbol: pass the function itself, such as FUN=mean")

@@ -16,6 +16,7 @@ from rlm.printing.containers import Matrix, NamedVector
 from rlm.printing.labels import Naming
 from rlm.printing.layout import pad_all
 from rlm.printing.values import Style, array_text, atomic_text
+from rlm.vectors.values import Factor
 
 
 def unfolded(x: Any) -> tuple[np.ndarray, list[pd.Index]]:
@@ -81,3 +82,7 @@ def folded(values: np.ndarray, axes: Sequence[pd.Index], is_table: bool = True) 
     index = axes[0] if values.ndim == 1 else pd.MultiIndex.from_product(axes)
     kind: Any = Table if is_table else SeriesArray
     return kind(values.ravel(), index)
+
+
+def axes_of(factors: Sequence[Factor], titles: Sequence[Any]) -> list[pd.Index]:
+    return [pd.Index(factor.levels, dtype=object, name=title) for factor, title in zip(factors, titles, strict=True)]

@@ -1,22 +1,27 @@
-"""Summaries and totals by the groups that a formula names."""
+"""Summaries and totals by groups."""
 
+import itertools
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rlm.describe.arrays import folded
-from rlm.describe.inputs import as_pandas
-from rlm.describe.tables import cell_numbers, members
+from rlm.arguments import check_function
+from rlm.describe.arrays import axes_of, folded
+from rlm.describe.inputs import as_array, as_pandas, atomic, columns_of, dimensions
+from rlm.describe.tables import tabulated
 from rlm.design.formula import Formula, as_formula
 from rlm.design.frame import build_frame
 from rlm.errors import RError
 from rlm.language.syntax import DOT, Name, call, names_in
 from rlm.printing.containers import Frame, frame
 from rlm.printing.foreign import is_scalar
+from rlm.printing.printable import RList
 from rlm.vectors.coerce import as_numeric, as_vector
 from rlm.vectors.factors import as_factor
+from rlm.vectors.groups import cell_codes, members
 from rlm.vectors.tables import Table, frame_of, to_pandas_array
 from rlm.vectors.values import Columns, Vector
 
@@ -35,8 +40,7 @@ def aggregate(
     1  0 17.14737
     2  1 24.39231
     """
-    if not callable(FUN):
-        raise RError(f"'{FUN}' is not a function, character or symbol: pass the function itself, such as FUN=mean")
+    check_function(FUN)
     if isinstance(x, str | Formula):
         responses, groups = _of_formula(as_formula(x), by if data is None else data, subset)
     elif data is subset is None:
@@ -47,10 +51,9 @@ def aggregate(
         raise RError("no rows to aggregate: there is no column to summarise")
     if len({len(vector) for vector in (*responses.values(), *groups.values())}) > 1:
         raise RError("arguments must have same length")
-    factors = [as_factor(group) for group in reversed(groups.values())]
+    factors = [as_factor(group) for group in groups.values()]
     factors = factors or [as_factor(np.zeros(len(next(iter(responses.values())))))]
-    cells = cell_numbers([own.codes.astype(np.int64) for own in factors], [len(own.levels) for own in factors])
-    parts = [rows for _, rows in members(cells)]
+    parts = [rows for _, rows in members(cell_codes(factors))]
     if not parts:
         raise RError("no rows to aggregate: every row has a missing value, or is outside the subset")
     keys = {name: group[[rows[0] for rows in parts]] for name, group in groups.items()}
@@ -108,10 +111,41 @@ def xtabs(formula: Any = "~ .", data: Any = None, subset: Any = None, *, drop_un
     if any(isinstance(column, Columns) for column in used.columns):
         raise RError("xtabs() takes vectors, not matrices: make a table for each column")
     factors = [as_factor(column) for column in used.columns[first:]]
-    shape = [len(factor.levels) for factor in factors]
-    cells = cell_numbers([factor.codes.astype(np.int64) for factor in factors], shape)
-    totals = np.bincount(cells + 1, as_numeric(used.columns[0]) if first else None, int(np.prod(shape)) + 1)[1:]
-    axes = [
-        pd.Index(own.levels, dtype=object, name=name) for own, name in zip(factors, used.names[first:], strict=True)
-    ]
-    return folded(totals.reshape(shape), axes)
+    return tabulated(factors, used.names[first:], as_numeric(used.columns[0]) if first else None)
+
+
+def tapply(X: Any, INDEX: Any, FUN: Callable[..., Any], *args: Any, default: Any = np.nan, **kwargs: Any) -> Any:
+    """Apply a function to the values of `X` in each group. R: `tapply`.
+
+    `INDEX` is a vector, or a list, dict or frame of vectors. A function that gives several values gives a list.
+
+    >>> mtcars = data("mtcars")
+    >>> tapply(mtcars["mpg"], mtcars["cyl"], mean)
+           4        6        8
+    26.66364 19.74286 15.10000
+    """
+    check_function(FUN)
+    X, INDEX = as_array(X), as_pandas(INDEX)
+    if isinstance(INDEX, pd.DataFrame):
+        titles: list[Any] = list(INDEX.columns)
+        vectors = columns_of(INDEX)
+    else:
+        several = isinstance(INDEX, list | tuple) and INDEX and not (is_scalar(INDEX[0]) or INDEX[0] is None)
+        vectors = list(INDEX) if several else [INDEX]
+        titles = [None] * len(vectors)
+    if not vectors:
+        raise RError("'INDEX' is of length zero: give the group of each value")
+    factors = list(map(as_factor, vectors))
+    if dimensions(X) > 1:
+        X = np.asarray(X).ravel(order="F")
+    vector = atomic(X, "X")
+    if any(len(factor) != len(vector) for factor in factors):
+        raise RError(f"arguments must have same length: X has {len(vector)} values, and INDEX must too")
+    levels = [factor.levels for factor in factors]
+    shape = list(map(len, levels))
+    values = vector.values if vector.kind in ("double", "integer", "character") else pd.Series(X).array
+    results = {cell: FUN(values[rows], *args, **kwargs) for cell, rows in members(cell_codes(factors[::-1]))}
+    if all(map(is_scalar, results.values())):
+        cells = pd.Series([results.get(cell, default) for cell in range(math.prod(shape))]).to_numpy()
+        return folded(cells.reshape(shape), axes_of(factors, titles), is_table=False)
+    return RList({".".join(labels): results.get(cell) for cell, labels in enumerate(itertools.product(*levels))})

@@ -1,41 +1,32 @@
-"""Counting and summarising by groups."""
+"""Tables of counts, with their proportions and margins."""
 
-import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rlm.arguments import listed
-from rlm.describe.arrays import Counts, folded, unfolded
-from rlm.describe.inputs import as_array, as_pandas, atomic, columns_of, dimensions, numbers, with_labels
+from rlm.describe.arrays import Counts, axes_of, folded, unfolded
+from rlm.describe.inputs import as_pandas, columns_of, dimensions, numbers, with_labels
 from rlm.errors import RError, choose
 from rlm.language.callsite import argument_text
 from rlm.printing.cells import as_label
 from rlm.printing.foreign import is_scalar
 from rlm.printing.missing import mark_nan
-from rlm.printing.printable import RList
 from rlm.vectors.factors import as_factor
-from rlm.vectors.limits import check_cells
+from rlm.vectors.groups import cell_codes
+from rlm.vectors.values import Factor, is_missing
 
 _NOT_GIVEN: Any = object()
 
 
-def _groups(x: Any) -> tuple[np.ndarray, list[str]]:
-    """The codes from 0, with -1 for NA, and the levels of a vector as a factor."""
-    factor = as_factor(x)
-    return np.asarray(factor.codes, dtype=np.int64), list(factor.levels)
-
-
-def cell_numbers(codes: Sequence[np.ndarray], shape: Sequence[int]) -> np.ndarray:
-    """The cell of each observation, counted along the last dimension first; -1 if it has none."""
-    check_cells(math.prod(shape), "the table")
-    cells, outside = codes[0], codes[0] < 0
-    for column, extent in zip(codes[1:], shape[1:], strict=True):
-        cells, outside = cells * extent + column, outside | (column < 0)
-    return np.where(outside, -1, cells)
+def tabulated(factors: Sequence[Factor], titles: Sequence[Any], weights: np.ndarray | None = None) -> Any:
+    """The table of the counts, or of the totals of `weights`, in each combination of levels."""
+    shape = [len(factor.levels) for factor in factors]
+    totals = np.bincount(cell_codes(factors[::-1]) + 1, weights, math.prod(shape) + 1)[1:]
+    return folded(totals.reshape(shape), axes_of(factors, titles))
 
 
 def own_name(position: int) -> str:
@@ -72,13 +63,10 @@ def table(*factors: Any, exclude: Any = _NOT_GIVEN, useNA: str | None = None, dn
     if useNA is None:
         useNA = "no" if exclude is _NOT_GIVEN or any(pd.isna(value) is True for value in excluded) else "ifany"
     useNA = choose(useNA, ["no", "ifany", "always"], "useNA")
-    codes, levels = zip(*(_counted_groups(x, set(map(as_label, excluded)), useNA) for x in vectors), strict=True)
-    if len(lengths := {len(column) for column in codes}) > 1:
+    groups = [_counted_groups(x, set(map(as_label, excluded)), useNA) for x in vectors]
+    if len(lengths := set(map(len, groups))) > 1:
         raise RError(f"all arguments must have the same length: they have {' and '.join(map(str, sorted(lengths)))}")
-    shape = [len(labels) for labels in levels]
-    counts = np.bincount(cell_numbers(codes, shape) + 1, minlength=math.prod(shape) + 1)[1:]
-    axes = [pd.Index(labels, dtype=object, name=title) for labels, title in zip(levels, titles, strict=True)]
-    return folded(counts.reshape(shape), axes)
+    return tabulated(groups, titles)
 
 
 def _excluded_values(exclude: Any) -> list[Any]:
@@ -87,14 +75,11 @@ def _excluded_values(exclude: Any) -> list[Any]:
     return np.ravel(np.array(list(exclude) if isinstance(exclude, set) else exclude, dtype=object)).tolist()
 
 
-def _counted_groups(x: Any, excluded: set[str], useNA: str) -> tuple[np.ndarray, list[str]]:
-    codes, levels = _groups(x)
-    if useNA == "always" or (useNA == "ifany" and (codes < 0).any()):
-        codes, levels = np.where(codes < 0, len(levels), codes), [*levels, "<NA>"]
-    if not excluded:
-        return codes, levels
-    kept = np.array([level not in excluded for level in levels] + [False])
-    return np.where(kept, np.cumsum(kept) - 1, -1)[codes], [level for level in levels if level not in excluded]
+def _counted_groups(x: Any, excluded: set[str], useNA: str) -> Factor:
+    factor = as_factor(x)
+    if useNA == "always" or (useNA == "ifany" and is_missing(factor).any()):
+        factor = factor.with_na_level()
+    return factor.with_levels([level for level in factor.levels if level not in excluded]) if excluded else factor
 
 
 def _margin_axes(margin: Any, titles: Sequence[Any]) -> list[int]:
@@ -148,49 +133,3 @@ def addmargins(A: Any, margin: Any = None) -> Any:
         values = np.concatenate([values, values.sum(axis=axis, keepdims=True)], axis=axis)
         axes[axis] = pd.Index([*axes[axis], "Sum"], dtype=object, name=axes[axis].name)
     return folded(values, axes, isinstance(A, Counts))
-
-
-def tapply(X: Any, INDEX: Any, FUN: Callable[..., Any], *args: Any, default: Any = np.nan, **kwargs: Any) -> Any:
-    """Apply a function to the values of `X` in each group. R: `tapply`.
-
-    `INDEX` is a vector, or a list, dict or frame of vectors. A function that gives several values gives a list.
-
-    >>> mtcars = data("mtcars")
-    >>> tapply(mtcars["mpg"], mtcars["cyl"], mean)
-           4        6        8
-    26.66364 19.74286 15.10000
-    """
-    if not callable(FUN):
-        raise RError(f"'{FUN}' is not a function, character or symbol: pass the function itself, such as mean")
-    X, INDEX = as_array(X), as_pandas(INDEX)
-    if isinstance(INDEX, pd.DataFrame):
-        titles: list[Any] = list(INDEX.columns)
-        vectors = columns_of(INDEX)
-    else:
-        several = isinstance(INDEX, list | tuple) and INDEX and not (is_scalar(INDEX[0]) or INDEX[0] is None)
-        vectors = list(INDEX) if several else [INDEX]
-        titles = [None] * len(vectors)
-    if not vectors:
-        raise RError("'INDEX' is of length zero: give the group of each value")
-    codes, levels = zip(*map(_groups, vectors), strict=True)
-    if dimensions(X) > 1:
-        X = np.asarray(X).ravel(order="F")
-    vector = atomic(X, "X")
-    if any(len(column) != len(vector) for column in codes):
-        raise RError(f"arguments must have same length: X has {len(vector)} values, and INDEX must too")
-    shape = [len(labels) for labels in levels]
-    values = vector.values if vector.kind in ("double", "integer", "character") else pd.Series(X).array
-    results = {cell: FUN(values[rows], *args, **kwargs) for cell, rows in members(cell_numbers(codes, shape))}
-    axes = [pd.Index(labels, dtype=object, name=title) for labels, title in zip(levels, titles, strict=True)]
-    if all(map(is_scalar, results.values())):
-        cells = pd.Series([results.get(cell, default) for cell in range(math.prod(shape))]).to_numpy()
-        return folded(cells.reshape(shape), axes, is_table=False)
-    return RList({".".join(labels): results.get(cell) for cell, labels in enumerate(itertools.product(*levels))})
-
-
-def members(cells: np.ndarray) -> list[tuple[int, np.ndarray]]:
-    """Each cell that is not empty, with the positions of its observations."""
-    # NumPy sorts small integers in linear time.
-    order = np.argsort((cells + 1).astype(np.min_scalar_type(cells.max(initial=0) + 1)), kind="stable")
-    groups = np.split(order, np.flatnonzero(np.diff(cells[order])) + 1)
-    return [(int(cells[rows[0]]), rows) for rows in groups if len(rows) and cells[rows[0]] >= 0]

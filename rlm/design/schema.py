@@ -17,6 +17,7 @@ from rlm.language.scope import Scope
 from rlm.language.syntax import Expr
 from rlm.settings import r_name
 from rlm.solver.strands import LazyMatrix, Strand
+from rlm.vectors.groups import cell_codes
 from rlm.vectors.tables import Table
 from rlm.vectors.values import Columns, Factor, Value, as_floats, class_of, is_missing
 
@@ -59,7 +60,8 @@ class Design:
         for columns, sources, factors, coding in self.layout.parts:
             values = tuple([numbers[i] if numbers[i].ndim == 1 else numbers[i][:, j] for i, j in sources])
             if coding is not None and factors not in cells:
-                cells[factors] = _cells([frame.columns[i] for i in factors], frame.may_have_na)
+                crossed = (as_categories(frame.columns[i]) for i in factors)
+                cells[factors] = cell_codes([factor for factor in crossed if factor is not None], frame.may_have_na)
             if coding is not None and frame.may_have_na:
                 coding = np.asfortranarray(np.vstack([coding, np.full(coding.shape[1], np.nan)]))
             strands.append(Strand(columns, values, cells.get(factors), coding))
@@ -143,16 +145,6 @@ def _chosen_contrasts(frame: ModelFrame, contrasts: Any) -> Mapping[str, Any]:
 def _numbers(column: Value) -> np.ndarray:
     """Integers stay as they are, since each block converts its own part of them."""
     return column if type(column) is np.ndarray and column.dtype.kind in "fiu" else as_floats(column)
-
-
-def _cells(columns: list[Value], may_have_na: bool) -> np.ndarray:
-    """Each row's combination of levels, with the first factor running fastest, or -1 where any is NA."""
-    *others, last = [factor for factor in map(as_categories, columns) if factor is not None]
-    cells = last.codes
-    for factor in reversed(others):
-        combined = cells * len(factor.levels) + factor.codes
-        cells = np.where((cells < 0) | (factor.codes < 0), -1, combined) if may_have_na else combined
-    return cells
 
 
 def _with_single_values_repeated(columns: list[Value]) -> list[Value]:

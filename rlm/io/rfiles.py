@@ -11,7 +11,7 @@ from rlm.errors import RError, list_some, user_frame, warn
 from rlm.io.columns import plain_frame
 from rlm.io.source import read_content
 from rlm.printing.containers import matrix, named_vector
-from rlm.printing.missing import mark_nan
+from rlm.printing.missing import NA_LABEL, mark_nan
 from rlm.printing.printable import RList
 from rlm.vectors.tables import to_pandas_array
 from rlm.vectors.values import with_missing
@@ -163,7 +163,7 @@ class _Reader:
         values, classes = self._plain(node), self._classes(node)
         if "factor" in classes:
             codes = pd.array(values, dtype="Int64").to_numpy(dtype=np.int64, na_value=0) - 1
-            levels = ["<NA>" if level is None else level for level in self._attribute(node, "levels")]
+            levels = [NA_LABEL if level is None else level for level in self._attribute(node, "levels")]
             return pd.Categorical.from_codes(codes, pd.Index(levels), ordered="ordered" in classes)
         if "Date" in classes or "POSIXct" in classes:
             numbers = pd.Series(values).to_numpy(dtype=float, na_value=np.nan)

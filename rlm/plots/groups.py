@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from rlm.describe.grouping import tapply
 from rlm.describe.inputs import per_row
-from rlm.describe.tables import tapply
 from rlm.errors import RError, choose
 from rlm.language.callsite import argument_text
 from rlm.plots.labels import axis

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rlm.printing.foreign import categorical_of, kind_of_objects
+from rlm.printing.missing import NA_LABEL
 from rlm.printing.numbers import LARGEST_INTEGER, format_numbers, number_as_text
 from rlm.printing.strings import escape, escape_all
 
@@ -104,9 +105,9 @@ def as_label(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "TRUE" if value else "FALSE"
     if value is None or value is pd.NA or value is pd.NaT:
-        return "<NA>"
+        return NA_LABEL
     if isinstance(value, int | float | np.integer | np.floating):
-        return number_as_text(value) if value == value else "<NA>"  # type: ignore[arg-type]
+        return number_as_text(value) if value == value else NA_LABEL  # type: ignore[arg-type]
     if isinstance(value, datetime.datetime):
         return f"{value:%Y-%m-%d %H:%M:%S.%f}".rstrip("0").removesuffix(".").removesuffix(" 00:00:00")
     if isinstance(value, tuple):
@@ -147,7 +148,7 @@ def string_cells(strings: list[Any], quote: bool, na: str | None = None) -> list
     """Strings escaped for printing. NA is `NA` among quoted strings and `<NA>` among bare ones."""
     if quote:
         return [("NA" if na is None else na) if text is None else escape(text, '"') for text in strings]
-    return escape_all([("<NA>" if na is None else na) if text is None else text for text in strings])
+    return escape_all([(NA_LABEL if na is None else na) if text is None else text for text in strings])
 
 
 def format_cells(vector: Atomic, digits: int | None = None, quote: bool = False, na: str | None = None) -> list[str]:

@@ -16,6 +16,7 @@ from rlm.printing.containers import Frame, Look, Matrix, labelled
 from rlm.printing.foreign import from_other_library, is_scalar
 from rlm.printing.labels import column_labels, column_naming, row_labels, row_naming
 from rlm.printing.layout import display_width, pad_all, widest
+from rlm.printing.missing import NA_LABEL
 from rlm.printing.numbers import EPSILON, checked_digits, format_numbers, format_pvalues
 from rlm.settings import settings
 
@@ -50,7 +51,7 @@ def format_(
 
     def strings(vector: Atomic) -> list[str]:
         if is_text(vector):
-            na = "<NA>" if vector.kind == "factor" else "NA"
+            na = NA_LABEL if vector.kind == "factor" else "NA"
             return _justified([na if text is None else text for text in element_texts(vector)], justify, width)
         cells = format_numbers(vector.values, digits, nsmall, scipen=scipen) if vector.kind == "double" else None
         cells = format_cells(vector, digits) if cells is None else cells

@@ -4,6 +4,7 @@ The payload survives copying, pickling and arithmetic, so a result keeps printin
 """
 
 import struct
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ import numpy as np
 _BITS = 0x7FF8_524E_614E_0000
 _WITHOUT_SIGN = 2**63 - 1
 NAN: float = struct.unpack("<d", struct.pack("<Q", _BITS))[0]
+# NA as a name or a level. pandas has no missing category, so a factor's NA level is this string.
+NA_LABEL = "<NA>"
 
 
 def mark_nan(array: Any, where: Any = True) -> np.ndarray:
@@ -28,3 +31,8 @@ def nonfinite_text(value: float, na: str = "NA") -> str:
     if value == value:
         return "Inf" if value > 0 else "-Inf"
     return "NaN" if is_marked(value) else na
+
+
+def as_pasted(labels: Iterable[str]) -> list[str]:
+    """Labels as they stand within a longer name, where NA has no brackets."""
+    return ["NA" if label == NA_LABEL else label for label in labels]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rlm.errors import RError, list_some
 from rlm.vectors.coerce import as_count, as_flag, as_number, as_string, as_strings, as_vector, text_of
+from rlm.vectors.groups import cell_codes
 from rlm.vectors.limits import MAX_LENGTH
 from rlm.vectors.public import public
 from rlm.vectors.values import Factor, Text, as_floats, is_missing
@@ -138,9 +139,7 @@ def interaction(*factors: Any, drop: Any = False, sep: Any = ".", lex_order: Any
     if (count := math.prod(len(part.levels) for part in parts)) > _MAX_COMBINATIONS:
         raise RError(f"the interaction has {count:,} levels, and the limit is {_MAX_COMBINATIONS:,}")
     step = 1 if as_flag(lex_order, "lex.order") else -1
-    codes = np.zeros(len(parts[0]), dtype=np.int32)
-    for part in parts[::step]:
-        codes = np.where((codes < 0) | (part.codes < 0), -1, codes * len(part.levels) + part.codes)
+    codes = cell_codes(parts[::-step])
     combinations = itertools.product(*(part.levels for part in parts[::step]))
     separator = as_string(sep, "sep")
     result = _relabelled(Factor(codes, [""] * count), [separator.join(names[::step]) for names in combinations])

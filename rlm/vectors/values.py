@@ -18,6 +18,8 @@ from typing import Any, Self, TypeAlias, TypeGuard
 import numpy as np
 from numpy.typing import NDArray
 
+from rlm.printing.missing import NA_LABEL
+
 Floats: TypeAlias = NDArray[np.float64]
 
 
@@ -52,6 +54,11 @@ class Factor:
         position = {level: i for i, level in enumerate(levels)}
         codes = self.spread([position.get(level, -1) for level in self.levels], -1, np.int32)
         return type(self)(codes, levels, self.ordered)
+
+    def with_na_level(self) -> Self:
+        """NA as a level like the others, and the last unless it was one already."""
+        levels = self.levels if NA_LABEL in self.levels else [*self.levels, NA_LABEL]
+        return type(self)(np.where(self.codes < 0, levels.index(NA_LABEL), self.codes), levels, self.ordered)
 
     def with_equal_levels_merged(self) -> Self:
         distinct = dict.fromkeys(self.levels)
