@@ -188,6 +188,8 @@ def _with_contrast(object: Any, contr: Any = None, how_many: Any = None, base: A
     scheme = default_scheme(factor.ordered) if contr is None else contr
     if isinstance(as_value(scheme), Factor):
         scheme = as_string(scheme, "contr")
+        if base is not None and scheme != "contr.treatment":
+            raise RError("unused argument (base =): only contr.treatment has a base level")
         if base is not None:
             scheme = contr_treatment(factor.levels, base)
         elif how_many is not None:

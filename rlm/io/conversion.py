@@ -1,25 +1,18 @@
 """From cells of text to a typed column, by the rules of R's `type.convert` and `colClasses`."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rlm.errors import RError
-from rlm.printing.missing import NAN
-from rlm.printing.numbers import LARGEST_INTEGER
 from rlm.vectors.coerce import text_of
 from rlm.vectors.factors import as_factor
+from rlm.vectors.literals import LOGICALS, PLAIN_LOGICALS, parse_numbers, parse_times
 from rlm.vectors.tables import to_pandas_array
 from rlm.vectors.values import with_missing
 
-_LOGICALS = {"T": True, "TRUE": True, "F": False, "FALSE": False}
-_DECLARED_LOGICALS = {**_LOGICALS, "true": True, "True": True, "false": False, "False": False}
-_WORD_OR_HEX = re.compile(r"[-+]?(?:(?i:inf|infinity|0x[0-9a-f]+(?:\.[0-9a-f]*)?(?:p[-+]?\d{1,3})?)|NaN|nan)")
-_PLAIN_CHARACTERS = b"0123456789+-.eE "
 CLASSES = ("logical", "integer", "numeric", "double", "character", "factor", "Date", "POSIXct", "NULL")
 
 
@@ -35,9 +28,9 @@ class Spelling:
 def convert(cells: Sequence[str], spelling: Spelling) -> Any:
     """The first of logical, integer, double and text that holds all the cells."""
     present, missing = _without_missing(cells, spelling)
-    if not present or (spelling.try_logical and present[0] in _LOGICALS and _LOGICALS.keys() >= set(present)):
-        return _spread(np.array([_LOGICALS[cell] for cell in present], dtype=bool), missing)
-    numbers = _parse_numbers(present, spelling.dec)
+    if not present or (spelling.try_logical and present[0] in PLAIN_LOGICALS and PLAIN_LOGICALS.keys() >= set(present)):
+        return _spread(np.array([PLAIN_LOGICALS[cell] for cell in present], dtype=bool), missing)
+    numbers = parse_numbers(present, spelling.dec)
     return _text(cells, spelling) if numbers is None else _spread(numbers, missing)
 
 
@@ -66,12 +59,12 @@ def is_character(column: Any) -> bool:
 
 def _parse_declared(cells: Sequence[str], kind: str, dec: str) -> np.ndarray | None:
     if kind == "logical":
-        known = _DECLARED_LOGICALS.keys() >= set(cells)
-        return np.array([_DECLARED_LOGICALS[cell] for cell in cells], dtype=bool) if known else None
+        known = LOGICALS.keys() >= set(cells)
+        return np.array([LOGICALS[cell] for cell in cells], dtype=bool) if known else None
     if kind in ("Date", "POSIXct"):
-        times = pd.to_datetime([cell.replace("/", "-") for cell in cells], format="ISO8601", errors="coerce", utc=True)
-        return None if times.hasnans else times.date if kind == "Date" else times.tz_localize(None).to_numpy()
-    numbers = _parse_numbers(cells, dec)
+        times = parse_times(cells)
+        return None if times.hasnans else times.date if kind == "Date" else times.to_numpy()
+    numbers = parse_numbers(cells, dec)
     if numbers is None or kind != "integer":
         return numbers if numbers is None else numbers.astype(float)
     return numbers if numbers.dtype.kind == "i" else None
@@ -89,37 +82,6 @@ def _without_missing(cells: Sequence[str], spelling: Spelling) -> tuple[Sequence
         return cells, None
     missing = np.fromiter(map(marks.__contains__, cells), bool, len(cells))
     return [cell for cell in cells if cell not in marks], missing
-
-
-def _parse_numbers(cells: Sequence[str], dec: str) -> np.ndarray | None:
-    joined = "".join(cells)
-    if dec != ".":
-        if "." in joined:
-            return None
-        if dec in joined:
-            cells, joined = [cell.replace(dec, ".") for cell in cells], joined.replace(dec, ".")
-    if not joined.isascii():
-        return None
-    try:
-        # Python reads more than R does (1_000, NAN), so it is trusted only with these characters.
-        if joined.encode().translate(None, _PLAIN_CHARACTERS):
-            return np.fromiter(map(_parse_unusual, cells), float, len(cells))
-        values = np.fromiter(map(float, cells), float, len(cells))
-    except (ValueError, OverflowError):
-        return None
-    whole = not any(mark in joined for mark in ".eE") and np.abs(values).max(initial=0) <= LARGEST_INTEGER
-    # To R, "1 " is a double.
-    if whole and not (" " in joined and any(cell.endswith(" ") for cell in cells)):
-        return values.astype(np.int64)
-    return values
-
-
-def _parse_unusual(cell: str) -> float:
-    if _WORD_OR_HEX.fullmatch(cell := cell.strip()):
-        return NAN if cell.lower().endswith("nan") else float.fromhex(cell)
-    if cell.encode().translate(None, _PLAIN_CHARACTERS):
-        raise ValueError(cell)
-    return float(cell)
 
 
 def _text(cells: Sequence[str], spelling: Spelling) -> np.ndarray:

@@ -23,6 +23,7 @@ from rlm.vectors.coerce import (
     text_of,
 )
 from rlm.vectors.limits import MAX_LENGTH, checked_length
+from rlm.vectors.literals import LOGICALS, parse_numbers
 from rlm.vectors.ranking import ranked
 from rlm.vectors.values import (
     Columns,
@@ -44,7 +45,8 @@ def mathematical(function: Callable[..., Any], *arguments: Any) -> Value:
     if any(isinstance(value, Text) for value in values):
         raise RError("non-numeric argument to mathematical function")
     if any(isinstance(value, Factor) for value in values):
-        raise RError(f"'{function.__name__}' not meaningful for factors")
+        name = f"'{function.__name__}'" if isinstance(function, np.ufunc) else "a mathematical function is"
+        raise RError(f"{name} not meaningful for factors")
 
     def checked(*arrays: Floats) -> Any:
         result = function(*arrays)
@@ -58,28 +60,45 @@ def mathematical(function: Callable[..., Any], *arguments: Any) -> Value:
 def _log(x: Any, base: Any = None) -> Value:
     if base is None:
         return mathematical(np.log, x)
-    exact = {2.0: np.log2, 10.0: np.log10}.get(as_number(base, "base"))
+    bases = as_numeric(base, "base")
+    exact = {2.0: np.log2, 10.0: np.log10}.get(bases[0]) if len(bases) == 1 else None
     return mathematical(exact, x) if exact else apply_binary("/", _log(x), _log(base))
 
 
 def _combine(*parts: Any) -> Vector:
     vectors = [as_vector(part) for part in parts if part is not None]
     checked_length(sum(map(len, vectors)))
-    if any(isinstance(vector, Factor) for vector in vectors):
+    if vectors and all(type(vector) is Factor for vector in vectors):
+        return _joined_factors([factors.as_factor(vector) for vector in vectors])
+    vectors = list(map(_codes_if_factor, vectors))
+    if any(isinstance(vector, Text) for vector in vectors):
         return text_of([string for vector in vectors for string in as_strings(vector)])
     numbers = np.concatenate([np.empty(0), *map(as_floats, vectors)])
     return as_logical(numbers) if all(map(is_logical, vectors)) else numbers
 
 
+def _joined_factors(parts: list[Factor]) -> Factor:
+    levels = list(dict.fromkeys(level for part in parts for level in part.levels))
+    ordered = all(part.ordered and part.levels == levels for part in parts)
+    return Factor(np.concatenate([part.with_levels(levels).codes for part in parts]), levels, ordered)
+
+
+def _codes_if_factor(vector: Vector) -> Vector:
+    return as_floats(vector) if type(vector) is Factor else vector
+
+
 def _ifelse(test: Any, yes: Any, no: Any) -> Vector:
     chosen = as_floats(as_logical(as_value(test)))
-    # As in R, a factor gives its codes.
-    branches = [as_vector(branch) for branch in (yes, no)]
-    branches = [as_floats(branch) if type(branch) is Factor else branch for branch in branches]
+    # A branch that no row takes has no say in the type of the result.
+    unknown = np.ma.masked_all(1, dtype=bool)
+    branches = [
+        _codes_if_factor(as_vector(branch)) if (chosen == case).any() else unknown
+        for case, branch in ((1, yes), (0, no))
+    ]
     if not all(map(len, branches)):
         raise RError("replacement has length zero")
     rows = np.arange(len(chosen))
-    both = _combine(*branches, np.ma.masked_all(1, dtype=bool))
+    both = _combine(*branches, unknown)
     picks = [rows % len(branches[0]), len(branches[0]) + rows % len(branches[1])]
     result = both[np.select([chosen == 1, chosen == 0], picks, -1)]
     return result.without_unused_levels() if isinstance(result, Factor) else result
@@ -106,10 +125,32 @@ def _as_numeric(x: Any) -> Floats:
     vector = as_vector(x)
     if not isinstance(vector, Text):
         return as_floats(vector)
-    numbers = vector.spread(pd.to_numeric(np.array(vector.levels, dtype=object), errors="coerce"), np.nan, float)
-    if (np.isnan(numbers) & ~is_missing(vector)).any():
-        warn("NAs introduced by coercion")
-    return numbers
+    vector = vector.without_unused_levels()
+    strings = [string.strip() for string in vector.levels]
+    numbers = parse_numbers(strings)
+    if numbers is None:
+        each = {string: parse_numbers([string]) for string in strings if string not in ("", "NA")}
+        if any(number is None for number in each.values()):
+            warn("NAs introduced by coercion")
+        numbers = np.array([np.nan if (number := each.get(string)) is None else number[0] for string in strings])
+    return vector.spread(numbers, np.nan, float)
+
+
+def _as_logical(x: Any) -> Vector:
+    vector = as_vector(x)
+    if isinstance(vector, Factor):
+        vector = vector.spread([LOGICALS.get(level, np.nan) for level in vector.levels], np.nan, float)
+    return as_logical(vector)
+
+
+def _as_plain_vector(x: Any) -> Vector:
+    vector = as_vector(x)
+    return text_of(as_strings(vector)) if isinstance(vector, Factor) else vector
+
+
+def _is_finite(x: Any) -> Vector:
+    vector = as_vector(x)
+    return np.isfinite(as_floats(vector)) & (not isinstance(vector, Text))
 
 
 def _as_integer(x: Any) -> Vector:
@@ -171,9 +212,13 @@ def _group_means(x: Any, *groups: Any) -> Floats:
 
 def _rounding(function: Callable[..., Any], default: int) -> Callable[..., Value]:
     def rounded(x: Any, digits: Any = default) -> Value:
-        return mathematical(lambda numbers: function(numbers, int(np.clip(as_number(digits, "digits"), -400, 400))), x)
+        return mathematical(lambda numbers: function(numbers, as_number(digits, "digits")), x)
 
     return rounded
+
+
+def _gamma(x: Floats) -> Floats:
+    return np.where(x == 0, np.nan, special.gamma(x))
 
 
 _MATHEMATICAL: dict[str, Callable[..., Any]] = {
@@ -181,32 +226,34 @@ _MATHEMATICAL: dict[str, Callable[..., Any]] = {
     **{name: getattr(np, name) for name in ("floor", "trunc", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
     **{f"a{name}": getattr(np, f"arc{name}") for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
     "ceiling": np.ceil,
-    "gamma": special.gamma,
+    "gamma": _gamma,
     "lgamma": special.gammaln,
-    "factorial": special.factorial,
-    "plogis": special.expit,
-    "qlogis": special.logit,
+    "factorial": lambda x: _gamma(x + 1),
 }
 _BASE: dict[str, Callable[..., Any]] = {
     **{name: (lambda f: lambda x: mathematical(f, x))(function) for name, function in _MATHEMATICAL.items()},
     **dict.fromkeys(["(", "I", "offset", "identity", "unname"], lambda x: x),
     **dict.fromkeys(["as.numeric", "as.double"], _as_numeric),
     "log": _log,
+    "plogis": lambda q, location=0, scale=1: mathematical(
+        lambda q, m, s: special.expit((q - m) / s), q, location, scale
+    ),
+    "qlogis": lambda p, location=0, scale=1: mathematical(lambda p, m, s: m + s * special.logit(p), p, location, scale),
     "atan2": lambda y, x: mathematical(np.arctan2, y, x),
     "round": _rounding(round_, 0),
     "signif": _rounding(signif, 6),
     "c": _combine,
     "ifelse": _ifelse,
     "as.integer": _as_integer,
-    "as.logical": lambda x: as_logical(as_value(x)),
+    "as.logical": _as_logical,
     "as.character": lambda x: text_of(as_strings(x)),
     "as.factor": lambda x: factors.as_factor(x),
     "as.ordered": lambda x: factors.ordered.on_values(x),
-    "as.vector": lambda x: as_vector(x),
+    "as.vector": _as_plain_vector,
     "as.matrix": lambda x: column_bind([("", x)]),
     "as.Date": lambda x: as_times(as_value(x), "D"),
     "is.na": lambda x: is_missing(as_vector(x)),
-    "is.finite": lambda x: np.isfinite(as_floats(as_vector(x))),
+    "is.finite": _is_finite,
     "xor": lambda x, y: apply_binary("!=", as_logical(as_value(x)), as_logical(as_value(y))),
     "sum": _summary(moments.total),
     "prod": _summary(np.prod),

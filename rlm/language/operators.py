@@ -1,20 +1,22 @@
 """R's arithmetic, comparisons and logic, with recycling and NA."""
 
 import operator
+import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from rlm.errors import RError, warn
 from rlm.printing.collation import sort_text
 from rlm.vectors.coerce import as_strings, as_vector, text_of
 from rlm.vectors.limits import check_cells
+from rlm.vectors.literals import parse_times
 from rlm.vectors.sequences import colon
 from rlm.vectors.values import Columns, Factor, Floats, Text, Value, as_floats, class_of, is_missing, with_missing
 
+_DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?")
 _Elementwise = Callable[[Floats, Floats], Any]
 
 
@@ -33,7 +35,7 @@ def apply_unary(symbol: str, value: Value) -> Value:
         return apply_binary("==", as_logical(value), np.zeros(1))
     if symbol == "~":
         raise RError("invalid type (language): a formula cannot hold another formula")
-    return apply_binary("*", np.array([-1.0 if symbol == "-" else 1.0]), value)
+    return elementwise(np.negative if symbol == "-" else np.positive, _operand(symbol, value))
 
 
 def apply_binary(symbol: str, left: Value, right: Value) -> Value:
@@ -98,6 +100,11 @@ def _comparable(symbol: str, left: Value, right: Value) -> tuple[Floats, Floats]
     if times := {class_of(left), class_of(right)} & {"Date", "POSIXct"}:
         unit = "D" if "Date" in times else "us"
         return as_floats(as_times(left, unit)), as_floats(as_times(right, unit))
+    if len(factors) == 1 and factors[0].levels and all(map(_DATE.fullmatch, factors[0].levels)):
+        raise RError(
+            f"a number is compared with the text '{factors[0].levels[0]}': "
+            "arithmetic on dates gives numbers of days, so put as.Date() around the text"
+        )
     texts = [_as_text(value) for value in (left, right)]
     order = next((factor.levels for factor in factors if factor.ordered), None)
     if symbol in ("==", "!="):
@@ -113,12 +120,10 @@ def as_times(value: Value, unit: str) -> NDArray[Any]:
     """Dates or times from ISO text, from other times, or from days since 1970."""
     vector = as_vector(value)
     if isinstance(vector, Factor):
-        times = pd.to_datetime(
-            [level.replace("/", "-") for level in vector.levels], format="ISO8601", errors="coerce", utc=True
-        )
+        times = parse_times(vector.levels)
         if len(times) and times.isna().all():
             raise RError("character string is not in a standard unambiguous format: write dates as 2024-12-31")
-        return vector.spread(times.tz_localize(None).to_numpy(), "NaT", f"M8[{unit}]")
+        return vector.spread(times.to_numpy(), "NaT", f"M8[{unit}]")
     return (vector if vector.dtype.kind == "M" else np.floor(as_floats(vector)).astype("M8[D]")).astype(f"M8[{unit}]")
 
 

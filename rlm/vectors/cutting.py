@@ -9,7 +9,7 @@ from rlm.errors import RError
 from rlm.printing.numbers import format_g
 from rlm.vectors.coerce import as_count, as_flag, as_numeric, as_strings, as_vector
 from rlm.vectors.public import public
-from rlm.vectors.values import Factor, Floats, Vector, is_logical, with_missing
+from rlm.vectors.values import Factor, Floats, Vector, class_of, is_logical, with_missing
 
 _MAX_INTERVALS = 100_000
 _MAX_LABEL_DIGITS = 12
@@ -31,7 +31,9 @@ def cut(
     [1] (0,3]  (3,6]  (6,10]
     Levels: (0,3] (3,6] (6,10]
     """
-    values, points = as_numeric(x), np.sort(as_numeric(breaks, "breaks"))
+    if class_of(vector := as_vector(x)) in ("Date", "POSIXct"):
+        raise RError("cut() of dates and times is not implemented: cut as.numeric(x), their days or seconds")
+    values, points = as_numeric(vector), np.sort(as_numeric(breaks, "breaks"))
     points = _even_breaks(values, points) if len(points) < 2 else points[~np.isnan(points)]
     if len(points) < 2 or (np.diff(points) == 0).any():
         raise RError("'breaks' are not unique")
