@@ -1,6 +1,6 @@
 """Looking at data: summaries, tables, correlations, and matrix algebra that keeps labels."""
 
-from rlm.describe.algebra import colMeans, colSums, crossprod, det, diag, rowMeans, rowSums, solve, tcrossprod
+from rlm.describe.algebra import colMeans, colSums, crossprod, det, diag, outer, rowMeans, rowSums, solve, tcrossprod
 from rlm.describe.binding import cbind, rbind
 from rlm.describe.covariance import cor, cov, cov2cor, var
 from rlm.describe.grouping import aggregate, tapply, xtabs
@@ -38,6 +38,7 @@ __all__ = [
     "names",
     "ncol",
     "nrow",
+    "outer",
     "paste",
     "paste0",
     "prop_table",

@@ -5,13 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from rlm.arguments import check_function
 from rlm.describe.inputs import Numbers, as_array, dimensions, numbers, per_row, with_labels
 from rlm.errors import RError
-from rlm.printing.containers import naming_of
+from rlm.language.operators import binary_function
+from rlm.printing.containers import element_naming, naming_of
 from rlm.printing.labels import Naming
 from rlm.printing.missing import mark_nan
 from rlm.printing.numbers import EPSILON
-from rlm.vectors.limits import check_cells
+from rlm.vectors.coerce import as_vector
+from rlm.vectors.limits import check_cells, checked_length
+from rlm.vectors.tables import to_pandas_array
 
 _NEEDS_NUMBERS = "requires numeric/complex matrix/vector arguments"
 
@@ -57,6 +61,29 @@ def tcrossprod(x: Any, y: Any = None) -> Any:
     if left.is_vector and not right.is_vector and len(left.values) == right.values.shape[1]:
         left = left.transposed
     return _product(left, right.transposed)
+
+
+def outer(X: Any, Y: Any, FUN: Any = "*", *args: Any, **kwargs: Any) -> Any:
+    """The matrix of an operator, or of a function of two vectors, on every pair of elements. R: `outer`.
+
+    >>> outer([1, 2], [1, 2, 3], "^")
+         [,1] [,2] [,3]
+    [1,]    1    1    1
+    [2,]    2    4    8
+    """
+    check_function(function := binary_function(FUN) if isinstance(FUN, str) else FUN)
+    if isinstance(FUN, str) and (args or kwargs):
+        raise RError(f"unused argument: the operator {FUN} takes only X and Y")
+    X, Y = as_array(X), as_array(Y)
+    if max(dimensions(X), dimensions(Y)) > 1:
+        raise RError("outer() is implemented for two vectors only: use np.multiply.outer for arrays")
+    left, right = as_vector(X, "X"), as_vector(Y, "Y")
+    columns, rows = np.divmod(np.arange(checked_length(len(left) * len(right))), max(len(left), 1))
+    cells = as_vector(function(to_pandas_array(left[rows]), to_pandas_array(right[columns]), *args, **kwargs), "FUN")
+    if len(cells) != len(rows):
+        raise RError(f"dims [product {len(rows)}] do not match the length of object [{len(cells)}]: vectorise FUN")
+    values = np.asarray(to_pandas_array(cells)).reshape((len(left), len(right)), order="F")
+    return with_labels(values, element_naming(X, len(left)), element_naming(Y, len(right)))
 
 
 def solve(a: Any, b: Any = None, tol: float = EPSILON) -> Any:

@@ -15,6 +15,7 @@ from rlm.printing.cells import Atomic, as_labels, element_texts, format_cells
 from rlm.printing.foreign import from_other_library, is_scalar
 from rlm.printing.labels import column_labels, row_labels
 from rlm.printing.layout import counted, display_width, pad_all
+from rlm.printing.missing import level_strings
 from rlm.printing.numbers import format_numbers
 from rlm.printing.printable import Printable, Result
 from rlm.printing.rounding import signif
@@ -138,7 +139,12 @@ def _levels_phrase(factor: Atomic) -> str:
     between = "<" if factor.ordered else ","
     ends = list(itertools.accumulate(3 + display_width(level) for level in factor.levels[:6]))
     shown = factor.levels[: sum(end <= 13 for end in ends) + 1]
-    listed = between.join([*(_string(level) for level in shown), *[".."] * (len(shown) < len(factor.levels))])
+    listed = between.join(
+        [
+            *("NA" if level is None else _string(level) for level in level_strings(shown)),
+            *[".."] * (len(shown) < len(factor.levels)),
+        ]
+    )
     return f"{'Ord.factor' if factor.ordered else 'Factor'} w/ {counted(len(factor.levels), 'level')} {listed}".rstrip()
 
 

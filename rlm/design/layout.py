@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from rlm.design.coding import named_contrast
 from rlm.design.terms import Term, Terms
 from rlm.errors import RError
+from rlm.printing.missing import level_strings
 from rlm.vectors.values import Columns, Floats
 
 MAX_COLUMNS = 10_000
@@ -86,7 +87,7 @@ def _layout(terms: Terms, shapes: tuple[Shape, ...]) -> Layout:
     )
     for number, term in used:
         codings = {i: _coding(shape, (term, i) in dummies) for i in term if isinstance(shape := shapes[i], Categorical)}
-        suffixes = [codings[i].names or () if i in codings else shapes[i][0] for i in term]
+        suffixes = [level_strings(codings[i].names or (), "NA") if i in codings else shapes[i][0] for i in term]
         # The first variable of a term runs fastest through its columns.
         pieces = [[terms.labels[i] + suffix for suffix in own] for i, own in zip(term, suffixes, strict=True)]
         added = [":".join(reversed(combination)) for combination in itertools.product(*reversed(pieces))]

@@ -15,8 +15,10 @@ from rlm.errors import RError, did_you_mean, list_some, warn
 from rlm.language.evaluate import Evaluator
 from rlm.language.scope import Scope
 from rlm.language.syntax import Expr
+from rlm.printing.missing import NA_LABEL, level_strings
 from rlm.settings import r_name
 from rlm.solver.strands import LazyMatrix, Strand
+from rlm.vectors.factors import as_factor
 from rlm.vectors.groups import cell_codes
 from rlm.vectors.tables import Table
 from rlm.vectors.values import Columns, Factor, Value, as_floats, class_of, is_missing
@@ -91,11 +93,14 @@ class Design:
         name, shape, fitted, given = self.terms.names[i], self.shapes[i], self.classes[i], class_of(value)
         if i not in self.terms.predictors or (fitted == given and fitted not in _TEXT_LIKE):
             return value
+        if isinstance(shape, Categorical) and fitted != "character" and NA_LABEL in shape.levels:
+            value = as_factor(value).with_na_level()
         if isinstance(shape, Categorical) and fitted in _TEXT_LIKE and isinstance(value, Factor):
             given_levels, known = value.without_unused_levels().levels, set(shape.levels)
             if unseen := [level for level in given_levels if level not in known]:
+                listed = list_some(level_strings(unseen, "NA"), 20)
                 # R's plural follows all the levels given, not the new ones.
-                problem = f"factor {name} has new level{'s' * (len(given_levels) > 1)} {list_some(unseen, 20)}"
+                problem = f"factor {name} has new level{'s' * (len(given_levels) > 1)} {listed}"
                 raise RError(problem + (did_you_mean(unseen[0], shape.levels) or f". It has {list_some(shape.levels)}"))
             return value.with_levels(list(shape.levels))
         if {fitted, given} == {"Date", "POSIXct"} and isinstance(value, np.ndarray):

@@ -8,6 +8,7 @@ from rlm.design.frame import ModelFrame
 from rlm.design.layout import Categorical
 from rlm.design.schema import Design
 from rlm.printing.containers import Frame, Matrix, frame, matrix
+from rlm.printing.missing import level_strings
 from rlm.printing.printable import RList
 from rlm.vectors.limits import check_cells
 from rlm.vectors.tables import flat_columns, to_pandas_array
@@ -47,7 +48,7 @@ def levels_view(design: Design) -> RList:
     variables = zip(design.terms.names, design.shapes, design.classes, strict=True)
     return RList(
         {
-            name: list(shape.levels)
+            name: level_strings(shape.levels)
             for name, shape, kind in variables
             if isinstance(shape, Categorical) and kind != "logical"
         }

@@ -6,7 +6,7 @@ registry, or a NumPy ufunc written `np.log`. Nothing else can be reached.
 
 import math
 import string
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,10 @@ from rlm.errors import RError, did_you_mean
 from rlm.language import indexing
 from rlm.language.deparse import deparse
 from rlm.language.functions import column_bind, mathematical
-from rlm.language.operators import apply_binary, apply_unary
+from rlm.language.operators import apply_binary, apply_unary, binary_function
 from rlm.language.registry import FUNCTIONS, Function
 from rlm.language.scope import Scope
-from rlm.language.syntax import BLANK, Call, Chain, Expr, Name, Number, String, Unary, Word, names_in
+from rlm.language.syntax import BLANK, Call, Chain, Expr, Name, Number, String, Unary, Word, binary_precedence, names_in
 from rlm.printing.foreign import is_table
 from rlm.printing.printable import Result
 from rlm.settings import r_name
@@ -31,7 +31,7 @@ _WORDS = {"TRUE": True, "FALSE": False, "Inf": math.inf, "NaN": math.nan, "NA_re
 _BUILT_IN = {"pi": math.pi, "T": True, "F": False, "True": True, "False": False}
 _BUILT_IN_TEXT = {"letters": list(string.ascii_lowercase), "LETTERS": list(string.ascii_uppercase)}
 _MAX_CONSTANT_LENGTH = 200_000
-_PACKAGES = ("base", "stats", "splines", "utils")
+_PACKAGES = ("base", "stats", "splines", "utils", "car", "TSA")
 _CONTRASTS = ("treatment", "sum", "helmert", "poly", "SAS")
 _INSTEAD = {
     "Q": "Put the name in backticks: `net sales`",
@@ -40,6 +40,7 @@ _INSTEAD = {
     "center": "Write scale(x, scale = FALSE)",
     "ln": "Write log(x)",
     "pow": "Write I(x^2)",
+    "dplyr::lag": "Write zlag(x, 1), which has NA in its first row",
     "Error": "Error strata are not implemented",
 }
 
@@ -133,16 +134,34 @@ class Evaluator:
             (key, argument) for key, argument in zip(expr.keywords, expr.arguments, strict=True) if argument != BLANK
         ]
         if own := self.scope.function(name):
-            return Function.of_user(own)([(key, self._argument(argument)) for key, argument in given])
+            function = Function.of_user(own)
+            return function(*function.match([(key, self._argument(argument)) for key, argument in given]))
         if name == "cbind":
             labels = [key or (argument.name if isinstance(argument, Name) else "") for key, argument in given]
             return column_bind(
                 [(label, self.value(argument)) for label, (_, argument) in zip(labels, given, strict=True)]
             )
-        if name == "C":
-            given[1:] = [(key, _contrast_name(argument)) for key, argument in given[1:]]
-        function = FUNCTIONS.get(name) or _ufunc(name)
-        return function([(key, self._argument(argument)) for key, argument in given], overrides)
+        function = _built_in(name)
+        named, extra = function.match(given)
+        values = {parameter: self._for_parameter(parameter, argument) for parameter, argument in named.items()}
+        return function(values, list(map(self._argument, extra)), overrides)
+
+    def _for_parameter(self, parameter: str, expr: Expr) -> Any:
+        """Two of R's parameters take a name that is no variable: `FUN` a function's, and `contr` a contrast's."""
+        if parameter == "FUN" and isinstance(expr, Name | String):
+            return self._function_named(expr.name if isinstance(expr, Name) else expr.value)
+        return self._argument(_contrast_name(expr) if parameter == "contr" else expr)
+
+    def _function_named(self, name: str) -> Callable[..., Any]:
+        if binary_precedence(name):
+            function = Function(binary_function(name))
+        else:
+            function = Function.of_user(own) if (own := self.scope.function(name)) else _built_in(name)
+
+        def apply(*args: Any, **kwargs: Any) -> Any:
+            return function(*function.match([*((None, as_value(x)) for x in args), *kwargs.items()]))
+
+        return apply
 
     def _index(self, expr: Call) -> Any:
         owner, indices = self.anything(expr.arguments[0]), []
@@ -171,6 +190,10 @@ def _contrast_name(expr: Expr) -> Expr:
     if isinstance(expr, Name) and (short := r_name(expr.name).removeprefix("contr.")) in _CONTRASTS:
         return String(f"contr.{short}")
     return expr
+
+
+def _built_in(name: str) -> Function:
+    return FUNCTIONS.get(name) or _ufunc(name)
 
 
 def _ufunc(name: str) -> Function:

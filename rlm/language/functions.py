@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from rlm.arguments import check_function
 from rlm.errors import RError, warn
 from rlm.language.operators import apply_binary, as_logical, as_times, elementwise, recycled
 from rlm.language.registry import FUNCTIONS, Function, allow_in_formulas
 from rlm.printing.rounding import round_, signif
-from rlm.vectors import cutting, factors, moments, sequences
+from rlm.vectors import cutting, factors, moments, sequences, transforms
 from rlm.vectors.coerce import (
     as_count,
     as_flag,
@@ -22,6 +23,7 @@ from rlm.vectors.coerce import (
     as_vector,
     text_of,
 )
+from rlm.vectors.groups import members
 from rlm.vectors.limits import MAX_LENGTH, checked_length
 from rlm.vectors.literals import LOGICALS, parse_numbers
 from rlm.vectors.ranking import ranked
@@ -129,7 +131,7 @@ def _as_numeric(x: Any) -> Floats:
     strings = [string.strip() for string in vector.levels]
     numbers = parse_numbers(strings)
     if numbers is None:
-        each = {string: parse_numbers([string]) for string in strings if string not in ("", "NA")}
+        each = {string: parse_numbers([string]) for string in strings if string}
         if any(number is None for number in each.values()):
             warn("NAs introduced by coercion")
         numbers = np.array([np.nan if (number := each.get(string)) is None else number[0] for string in strings])
@@ -204,10 +206,25 @@ def _substr(x: Any, start: Any, stop: Any) -> Value:
     return _each_string(x, lambda string: string[max(first - 1, 0) : last])
 
 
-def _group_means(x: Any, *groups: Any) -> Floats:
+def _by_group(x: Any, *groups: Any, FUN: Any = moments.average) -> Floats:
+    """R's `ave`."""
+    check_function(FUN)
     numbers = as_numeric(x)
-    codes = factors.interaction.on_values(np.zeros(len(numbers)), *groups).codes + 1
-    return np.where(codes > 0, (np.bincount(codes, numbers) / np.bincount(codes))[codes], numbers)
+    result = numbers.copy()
+    for _, rows in members(factors.interaction.on_values(np.zeros(len(numbers)), *groups).codes):
+        if len(values := as_numeric(FUN(numbers[rows]))) not in (1, len(rows)):
+            raise RError("number of items to replace is not a multiple of replacement length: check what FUN gives")
+        result[rows] = values
+    return result
+
+
+def _lag(x: Any, k: Any = 1) -> Any:
+    if steps := as_number(k, "k"):
+        warn(
+            "lag() moves only the times of a time series, so this variable is unchanged, as in R. "
+            f"For earlier rows' values, as dplyr's lag() gives, write zlag(x, {abs(steps):g})"
+        )
+    return x
 
 
 def _rounding(function: Callable[..., Any], default: int) -> Callable[..., Value]:
@@ -266,7 +283,7 @@ _BASE: dict[str, Callable[..., Any]] = {
     "cumprod": lambda x: np.cumprod(as_numeric(x)),
     "cummin": lambda x: np.minimum.accumulate(as_numeric(x)),
     "cummax": lambda x: np.maximum.accumulate(as_numeric(x)),
-    "ave": _group_means,
+    "ave": _by_group,
     "length": lambda x: len(as_vector(x)),
     "nlevels": lambda x: len(factors.levels.on_values(x) or ()),
     "seq_along": lambda along_with: np.arange(1, len(as_vector(along_with)) + 1),
@@ -276,6 +293,7 @@ _BASE: dict[str, Callable[..., Any]] = {
     "order": _order,
     "rank": _rank,
     "diff": _diff,
+    "lag": _lag,
     "substr": _substr,
     "nchar": lambda x: _each_string(x, len),
     "tolower": lambda x: _each_string(x, str.lower),
@@ -284,5 +302,6 @@ _BASE: dict[str, Callable[..., Any]] = {
 
 FUNCTIONS.update({name: Function(implementation) for name, implementation in _BASE.items()})
 allow_in_formulas(factors.factor, factors.ordered, factors.relevel, factors.reorder, factors.droplevels)
+allow_in_formulas(factors.addNA, transforms.logit, transforms.bcPower, transforms.yjPower)
 allow_in_formulas(factors.interaction, factors.gl, factors.levels, cutting.cut, sequences.seq, sequences.rep)
 allow_in_formulas(moments.mean, moments.median, moments.sd, moments.quantile, moments.IQR, moments.scale)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rlm.errors import RError, warn
 from rlm.printing.collation import sort_text
-from rlm.vectors.coerce import as_strings, as_vector, text_of
+from rlm.vectors.coerce import as_strings, as_value, as_vector, text_of
 from rlm.vectors.limits import check_cells
 from rlm.vectors.literals import parse_times
 from rlm.vectors.sequences import colon
@@ -53,6 +53,11 @@ def apply_binary(symbol: str, left: Value, right: Value) -> Value:
     if symbol == ":":
         return colon(_end_of_range(left), _end_of_range(right))
     raise RError(f'could not find function "{symbol}"')
+
+
+def binary_function(symbol: str) -> Callable[[Any, Any], Value]:
+    """An operator as a function of any two vectors."""
+    return lambda e1, e2: apply_binary(symbol, as_value(e1), as_value(e2))
 
 
 def recycled(*arrays: NDArray[Any]) -> list[NDArray[Any]]:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from rlm.vectors.coerce import as_flag
 from rlm.vectors.tables import to_pandas_array
 from rlm.vectors.values import Columns, Factor, as_floats
 
-Argument = tuple[str | None, Any]
+T = TypeVar("T")
 
 
 @dataclass
@@ -37,17 +37,21 @@ class Function:
     def _flags(self) -> set[str]:
         return {parameter.name for parameter in self._parameters if parameter.annotation in (bool, bool | None)}
 
-    def __call__(self, arguments: Sequence[Argument], overrides: dict[str, Any] | None = None) -> Any:
-        if self.prepare:
-            arguments = [(keyword, self.prepare(value)) for keyword, value in arguments]
-        named = {self._parameter(keyword): value for keyword, value in arguments if keyword}
-        unnamed = [value for keyword, value in arguments if not keyword]
+    def match(self, arguments: Sequence[tuple[str | None, T]]) -> tuple[dict[str, T], list[T]]:
+        """The arguments that each parameter takes, by name and then by position; and those that are left."""
+        named = {self._parameter(keyword): argument for keyword, argument in arguments if keyword}
+        unnamed = [argument for keyword, argument in arguments if not keyword]
         for parameter in self._parameters:
             if unnamed and parameter.kind <= parameter.POSITIONAL_OR_KEYWORD and parameter.name not in named:
                 named[parameter.name] = unnamed.pop(0)
-        for name in self._flags & named.keys():
-            named[name] = as_flag(named[name], name)
-        return self._apply(named | (overrides or {}), unnamed)
+        return named, unnamed
+
+    def __call__(self, named: dict[str, Any], extra: list[Any], overrides: dict[str, Any] | None = None) -> Any:
+        """Call it with the values of matched arguments."""
+        if self.prepare:
+            named, extra = {name: self.prepare(value) for name, value in named.items()}, list(map(self.prepare, extra))
+        flags = {name: as_flag(named[name], name) for name in self._flags & named.keys()}
+        return self._apply(named | flags | (overrides or {}), extra)
 
     def _parameter(self, keyword: str) -> str:
         """The parameter that a keyword names, or uniquely abbreviates."""
@@ -58,7 +62,7 @@ class Function:
         if len(matches) == 1:
             return matches[0]
         if any(p.kind == p.VAR_KEYWORD for p in self._parameters):
-            return keyword
+            return spelled
         problem = "argument matches multiple formal arguments" if matches else "unused argument"
         raise RError(f"{problem} ({keyword} =): the arguments are {', '.join(map(r_name, names)) or 'unnamed'}")
 

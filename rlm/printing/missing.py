@@ -33,6 +33,6 @@ def nonfinite_text(value: float, na: str = "NA") -> str:
     return "NaN" if is_marked(value) else na
 
 
-def as_pasted(labels: Iterable[str]) -> list[str]:
-    """Labels as they stand within a longer name, where NA has no brackets."""
-    return ["NA" if label == NA_LABEL else label for label in labels]
+def level_strings(levels: Iterable[str], na: str | None = None) -> list[Any]:
+    """A factor's levels, with `na` for its NA level, which is "NA" within a longer name."""
+    return [na if level == NA_LABEL else level for level in levels]

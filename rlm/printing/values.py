@@ -24,7 +24,7 @@ from rlm.printing.cells import (
 from rlm.printing.digits import deciding_values
 from rlm.printing.foreign import SCALARS, from_other_library, is_scalar
 from rlm.printing.labels import Naming, column_labels, row_naming
-from rlm.printing.missing import as_pasted
+from rlm.printing.missing import level_strings
 from rlm.printing.names import backticked
 from rlm.printing.numbers import checked_digits
 from rlm.printing.strings import escape_all
@@ -173,7 +173,9 @@ def _slices_text(values: np.ndarray, names: Sequence[Any], style: Style, titles:
             break
         labels = [str(k + 1) if level is None else level[k] for k, level in zip(place[::-1], names[2:], strict=True)]
         if titles is not None:
-            labels = [f"{title} = {label}" for title, label in zip(titles[2:], as_pasted(labels), strict=True)]
+            labels = [
+                f"{title} = {label}" for title, label in zip(titles[2:], level_strings(labels, "NA"), strict=True)
+            ]
         lines = array_text(values.T[place].T, names, replace(style, max=room), titles).splitlines(keepends=True)
         omitted = lines.pop().replace(" and ", " ") if size > room else ""
         text += f", , {', '.join(labels)}\n\n{''.join(lines)}\n"

@@ -13,7 +13,7 @@ from rlm.errors import RError
 from rlm.printing.cells import as_label
 from rlm.printing.collation import sort_text
 from rlm.printing.foreign import categorical_of, is_arrow_column, is_of, is_scalar, kind_of_objects, polars_codes
-from rlm.printing.missing import is_marked
+from rlm.printing.missing import is_marked, level_strings
 from rlm.printing.numbers import number_as_text
 from rlm.vectors.values import Columns, Factor, Floats, Text, Value, Vector, as_floats, with_missing
 
@@ -95,7 +95,9 @@ def as_strings(x: Any, argument: str = "x", na: str | None = None) -> list[Any]:
     """R's `as.character`: a string for each element, and `na` for NA."""
     vector = as_vector(x, argument)
     if isinstance(vector, Factor):
-        return list(vector.spread(vector.levels, na, object))
+        return list(
+            vector.spread(vector.levels if isinstance(vector, Text) else level_strings(vector.levels, na), na, object)
+        )
     if vector.dtype.kind == "M":
         return [na if stamp is pd.NaT else as_label(stamp) for stamp in pd.DatetimeIndex(vector)]
     return [

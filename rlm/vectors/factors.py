@@ -7,11 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rlm.arguments import check_function, refuse_unmatched
 from rlm.errors import RError, list_some
-from rlm.vectors.coerce import as_count, as_flag, as_number, as_string, as_strings, as_vector, text_of
-from rlm.vectors.groups import cell_codes
+from rlm.printing.foreign import categorical_of, is_table
+from rlm.printing.missing import NA_LABEL, level_strings
+from rlm.vectors.coerce import as_count, as_flag, as_number, as_numeric, as_string, as_strings, as_vector, text_of
+from rlm.vectors.groups import cell_codes, members
 from rlm.vectors.limits import MAX_LENGTH
+from rlm.vectors.moments import mean
 from rlm.vectors.public import public
+from rlm.vectors.tables import as_pandas_frame
 from rlm.vectors.values import Factor, Text, as_floats, is_missing
 
 _MAX_COMBINATIONS = 1_000_000
@@ -31,16 +36,23 @@ def as_factor(x: Any, argument: str = "x") -> Factor:
 
 
 @public
-def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = None, ordered: Any = None) -> Factor:
+def factor(x: Any, levels: Any = None, labels: Any = None, exclude: Any = np.nan, ordered: Any = None) -> Factor:
     """Encode a vector as categories. R: `factor`.
+
+    Unless `exclude` has NA in it, NA becomes a level; `exclude=None` is R's `NULL`.
 
     >>> factor(["b", "a", "b"])
     [1] b a b
     Levels: a b
     """
-    found = as_factor(x)
-    wanted = found.without_unused_levels().levels if levels is None else as_strings(levels, "levels")
-    unwanted = {None, *([] if exclude is None else as_strings(exclude, "exclude"))}
+    vector = as_vector(x)
+    found, unwanted = as_factor(vector), set() if exclude is None else set(as_strings(exclude, "exclude"))
+    na = None if None in unwanted else NA_LABEL
+    if na:
+        found = found.with_na_level()
+    elif type(vector) is Factor:
+        unwanted.add(NA_LABEL)
+    wanted = found.without_unused_levels().levels if levels is None else as_strings(levels, "levels", na)
     wanted = [level for level in wanted if level not in unwanted]
     if labels is None and len(set(wanted)) < len(wanted):
         raise RError(f"factor level [{pd.Index(wanted).duplicated().argmax() + 1}] is duplicated")
@@ -59,14 +71,14 @@ def _relabelled(original: Factor, labels: list[str]) -> Factor:
 
 
 @public
-def ordered(x: Any, levels: Any = None, labels: Any = None) -> Factor:
+def ordered(x: Any, levels: Any = None, labels: Any = None, exclude: Any = np.nan) -> Factor:
     """Encode a vector as categories with an order, which get polynomial contrasts. R: `ordered`.
 
     >>> ordered(["lo", "hi"], levels=["lo", "hi"])
     [1] lo hi
     Levels: lo < hi
     """
-    return factor.on_values(x, levels, labels, ordered=True)
+    return factor.on_values(x, levels, labels, exclude, ordered=True)
 
 
 @public
@@ -96,30 +108,54 @@ def relevel(x: Any, ref: Any) -> Factor:
 
 
 @public
-def droplevels(x: Any) -> Factor:
-    """Remove the levels that no element has. R: `droplevels`.
+def addNA(x: Any, ifany: Any = False) -> Factor:
+    """Make NA a level, so that a model keeps its rows; with `ifany`, only if there is one. R: `addNA`.
+
+    >>> addNA(["b", None, "a"])
+    [1] b    <NA> a
+    Levels: a b <NA>
+    """
+    groups = as_factor(x)
+    return groups if as_flag(ifany, "ifany") and not is_missing(groups).any() else groups.with_na_level()
+
+
+@public
+def droplevels(x: Any) -> Factor | pd.DataFrame:
+    """Remove the levels that no element has, from a factor or from each factor of a frame. R: `droplevels`.
 
     >>> droplevels(factor(["a"], levels=["a", "b"]))
     [1] a
     Levels: a
     """
-    return as_factor(x).without_unused_levels()
+    if not is_table(x):
+        return as_factor(x).without_unused_levels()
+    frame = as_pandas_frame(x).copy()
+    for j, (_, column) in enumerate(frame.items()):
+        if (categories := categorical_of(column)) is not None:
+            frame.isetitem(j, categories.remove_unused_categories())
+    return frame
 
 
 @public
-def reorder(x: Any, X: Any, decreasing: Any = False) -> Factor:
-    """Put the levels in the order of their means of `X`. R: `reorder`.
+def reorder(x: Any, X: Any, FUN: Any = None, *args: Any, decreasing: Any = False, **kwargs: Any) -> Factor:
+    """Put the levels in the order of `FUN` of their values of `X`, by default the mean. R: `reorder`.
 
     >>> reorder(["a", "b", "a"], [5, 1, 7])
     [1] a b a
     Levels: b a
     """
-    groups, scores = as_factor(x), as_floats(as_vector(X, "X"))
-    if len(groups) != len(scores):
+    check_function(score := mean.on_values if FUN is None else FUN)
+    if FUN is None:
+        refuse_unmatched("mean", score, X, *args, **kwargs)
+    groups, values = as_factor(x), as_floats(as_vector(X, "X"))
+    if len(groups) != len(values):
         raise RError("arguments must have same length")
-    bins = len(groups.levels) + 1
-    means = (np.bincount(groups.codes + 1, scores, bins) / np.bincount(groups.codes + 1, minlength=bins))[1:]
-    order = np.argsort(-means if as_flag(decreasing, "decreasing") else means, kind="stable")
+    scores = np.full(len(groups.levels), np.nan)
+    for level, rows in members(groups.codes):
+        if len(found := as_numeric(score(values[rows], *args, **kwargs), "FUN")) != 1:
+            raise RError("'FUN' must give one number for each level")
+        scores[level] = found[0]
+    order = np.argsort(-scores if as_flag(decreasing, "decreasing") else scores, kind="stable")
     return groups.with_levels([groups.levels[i] for i in order])
 
 
@@ -140,7 +176,7 @@ def interaction(*factors: Any, drop: Any = False, sep: Any = ".", lex_order: Any
         raise RError(f"the interaction has {count:,} levels, and the limit is {_MAX_COMBINATIONS:,}")
     step = 1 if as_flag(lex_order, "lex.order") else -1
     codes = cell_codes(parts[::-step])
-    combinations = itertools.product(*(part.levels for part in parts[::step]))
+    combinations = itertools.product(*(level_strings(part.levels, "NA") for part in parts[::step]))
     separator = as_string(sep, "sep")
     result = _relabelled(Factor(codes, [""] * count), [separator.join(names[::step]) for names in combinations])
     return result.without_unused_levels() if as_flag(drop, "drop") else result
@@ -170,4 +206,4 @@ def levels(x: Any) -> Text | None:
     [1] "setosa"     "versicolor" "virginica"
     """
     vector = as_vector(x)
-    return text_of(vector.levels) if isinstance(vector, Factor) and not isinstance(vector, Text) else None
+    return text_of(level_strings(vector.levels)) if type(vector) is Factor else None

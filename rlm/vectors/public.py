@@ -1,13 +1,15 @@
 """One implementation serves formulas and users: `public` gives a function of R's values a pandas face."""
 
 import functools
+import inspect
 from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, Protocol, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
-from rlm.printing.containers import Look, element_naming, labelled, matrix
+from rlm.printing.containers import Frame, Look, Matrix, element_naming, labelled, matrix
+from rlm.printing.foreign import is_scalar, is_table
 from rlm.printing.values import Style, value_text
 from rlm.vectors.tables import to_pandas_array
 from rlm.vectors.values import Columns, Factor, Text, as_floats
@@ -33,12 +35,32 @@ class PrintedCategorical(pd.Categorical):
 
 
 def public(function: Callable[P, R_co]) -> Public[P, R_co]:
+    return _with_face(function, _for_users)
+
+
+def public_elementwise(function: Callable[P, R_co]) -> Public[P, R_co]:
+    """`public`, for a function whose result has the shape and the labels of its first argument."""
+    return _with_face(function, _like_source)
+
+
+def _with_face(function: Callable[P, R_co], face: Callable[[Any, Any], Any]) -> Public[P, R_co]:
+    first = next(iter(inspect.signature(function).parameters))
+
     @functools.wraps(function)
     def for_users(*args: P.args, **kwargs: P.kwargs) -> Any:
-        return _for_users(function(*args, **kwargs), args[0] if args else kwargs.get("x"))
+        return face(function(*args, **kwargs), args[0] if args else kwargs.get(first))
 
     vars(for_users)["on_values"] = function
     return cast(Public[P, R_co], for_users)
+
+
+def _like_source(result: Any, source: Any) -> Any:
+    if isinstance(result, Columns):
+        table = _for_users(result, source)
+        return Frame.recast(table) if is_table(source) and not isinstance(source, Matrix) else table
+    if isinstance(source, pd.Series):
+        return labelled(result, element_naming(source, len(result)))
+    return float(result[0]) if is_scalar(source) else result
 
 
 def _for_users(result: Any, source: Any) -> Any:
