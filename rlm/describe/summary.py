@@ -65,13 +65,16 @@ class VectorSummary(NamedVector):
 class FrameSummary(Matrix):
     """The summary of a frame: a matrix of strings such as `Mean   :3.758  `, with a column for each of the frame's."""
 
+    _metadata = [*Matrix._metadata, "_margins"]  # noqa: RUF012
+    # The width of each column's labels, over which its name is centred.
+    _margins: dict[str, int] | None = None
+
     def _text(self, digits: int | None = None, **print_args: Any) -> str:
         is_text = all(isinstance(cell, str) or pd.isna(cell) for cell in self.to_numpy().flat)
-        if print_args or "margins" not in self.attrs or not is_text:
+        if print_args or (margins := self._margins) is None or not is_text:
             return super()._text(digits, **print_args)
         if self.size == 0:
             return "< table of extent 0 x 0 >\n"
-        margins = self.attrs["margins"]
         heads = [" " * math.floor(margins.get(name, 0) - display_width(name) / 2) + name for name in map(str, self)]
         columns = [
             escape_all([cell if isinstance(cell, str) else "" for cell in column])
@@ -173,7 +176,7 @@ def _frame_summary(x: Any, maxsum: int, digits: int, quantile_type: int) -> Fram
         columns.append([f"{label}:{cell}  " for label, cell in zip(labels, cells, strict=True)])
     cells_by_row = np.array(list(itertools.zip_longest(*columns)), dtype=object).reshape(-1, len(names) or 1)
     table = FrameSummary(cells_by_row[:, : len(names)], columns=names, dtype=object)
-    table.attrs["margins"] = margins
+    table._margins = margins
     return table
 
 

@@ -131,17 +131,18 @@ def _code_cells(path: Path) -> list[tuple[int, Any]]:
 
 
 def _printed(cell: Any) -> list[str]:
+    """The texts of a cell. Later minor versions of the format may add types of output, which are passed over."""
     texts: list[str] = []
     streaming = False
     for output in cell["outputs"]:
-        is_stream = output["output_type"] == "stream"
-        if is_stream and output["name"] == "stdout":
+        kind = output["output_type"]
+        if kind == "stream" and output["name"] == "stdout":
             # The kernel cuts one printed text into pieces wherever it flushes.
             texts.append((texts.pop() if streaming else "") + "".join(output["text"]))
             streaming = True
-        elif not is_stream:
-            shown = output.get("data", {})
-            if not any(kind.startswith("image/") for kind in shown):
+        elif kind in ("execute_result", "display_data"):
+            shown = output["data"]
+            if not any(mime_type.startswith("image/") for mime_type in shown):
                 texts.append("".join(shown.get("text/plain", "")))
             streaming = False
     return texts

@@ -18,7 +18,6 @@ from rlm.vectors.values import with_missing
 
 # R's NA is the NaN whose low word holds this.
 _NA_PAYLOAD = 1954
-_LATIN1_FLAG, _UTF8_FLAG = 4, 8
 
 
 class _NotData(Exception):
@@ -114,7 +113,10 @@ def _is_workspace(node: Any) -> bool:
 
 class _Reader:
     def __init__(self, native_encoding: str) -> None:
+        from rdata.parser import CharFlags
+
         self.native_encoding = native_encoding
+        self.marked_encodings = {CharFlags.UTF8: "utf-8", CharFlags.LATIN1: "cp1252"}
 
     def pairs(self, node: Any) -> Iterator[tuple[str, Any]]:
         """The names and nodes of a workspace or of an object's attributes."""
@@ -125,8 +127,8 @@ class _Reader:
     def _string(self, node: Any) -> str | None:
         if node.value is None:
             return None
-        flags = node.info.gp
-        encoding = "utf-8" if flags & _UTF8_FLAG else "cp1252" if flags & _LATIN1_FLAG else self.native_encoding
+        marked = (encoding for flag, encoding in self.marked_encodings.items() if node.info.gp & flag)
+        encoding = next(marked, self.native_encoding)
         try:
             return str(node.value.decode("ascii" if node.value.isascii() else encoding))
         except (UnicodeDecodeError, LookupError):

@@ -56,6 +56,12 @@ def test_outputs_are_found_however_they_are_spread_over_cells(r):
     assert not Path("ran").exists()
 
 
+def test_types_of_output_from_a_later_format_are_passed_over(r):
+    later = {"output_type": "hologram", "data": [1, 2]}
+    save("later.ipynb", [stream(r["summary"][:301]), later, stream(r["summary"][301:])])
+    assert marks("later.ipynb")[0][1] == "1"
+
+
 def test_part_of_a_larger_output_is_not_an_answer(r):
     save("longer.ipynb", [result(r["confint"] + "qsec 1.5 2.5")], [result("[1] 2.593412 7")], [result("12.593412")])
     assert marks("longer.ipynb")[0][1] == "0"
