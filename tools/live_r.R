@@ -14,6 +14,12 @@ local({
     invisible(name)
   }))
 
+  # dplyr wraps a warning from inside broom in lines about broom's own code, and marks the warning itself with "!".
+  lines_of <- function(warning) {
+    lines <- strsplit(conditionMessage(warning), "\n")[[1]]
+    if (any(grepl("^There .* in `dplyr::", lines))) substring(lines[startsWith(lines, "! ")], 3) else lines
+  }
+
   run_snippet <- function(code) {
     warned <- character()
     error <- ""
@@ -32,7 +38,7 @@ local({
           if (result$visible) print(result$value)
         },
         warning = function(w) {
-          warned <<- c(warned, strsplit(conditionMessage(w), "\n")[[1]])
+          warned <<- c(warned, lines_of(w))
           invokeRestart("muffleWarning")
         },
         message = function(m) invokeRestart("muffleMessage")

@@ -5,70 +5,23 @@ import importlib
 import pkgutil
 import sys
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
-from tools.cases import Outcome, differences, notebook, run_cell
+from tools.cases import differences
 from tools.differential import checks
-from tools.differential.noise import disturbed, is_noise, kind_of
+from tools.differential.comparing import mismatches, without_noise
 from tools.differential.scene import Check, Scene
-from tools.live_r import run_r
 
 _BATCH = 100
-_RERUNS = (6, 60)
 
 
-@dataclass
-class Mismatch:
-    scene: Scene
-    check: Check
-    earlier: list[Check]
-    expected: Outcome
-    got: Outcome
-
-
-def snippets(scene: Scene, modules: list[str], only: str) -> list[Check]:
-    drawn = (check for name in modules for check in importlib.import_module(f"{checks.__name__}.{name}").checks(scene))
-    return [scene.data(), scene.model(), *(check for check in drawn if only in check.name)]
-
-
-def compare(plans: dict[Scene, list[Check]], tally: Counter[str]) -> Iterator[Mismatch]:
-    in_r = run_r([[check.r for check in plan] for plan in plans.values()])
-    for (scene, plan), outcomes in zip(plans.items(), in_r, strict=True):
-        with notebook() as scope:
-            for i, (check, expected) in enumerate(zip(plan, outcomes, strict=True)):
-                got = run_cell(check.py, scope)
-                tally["outputs"] += check.name != "data"
-                if differences(expected, got):
-                    yield Mismatch(scene, check, plan[1:i], expected, got)
-                if check.name == "lm" and expected.error:
-                    break
-
-
-def with_needed_checks_only(mismatches: list[Mismatch]) -> list[Mismatch]:
-    """A check is rerun after the model alone, unless R's output then changes: it builds on an earlier check."""
-    alone = [replace(found, earlier=found.earlier[:1]) for found in mismatches]
-    outcomes = run_r([_session(found, found.scene.data().r) for found in alone]) if alone else []
-    return [
-        short if outcome[-1] == found.expected else found
-        for found, short, outcome in zip(mismatches, alone, outcomes, strict=True)
-    ]
-
-
-def _session(found: Mismatch, data: str) -> list[str]:
-    return [data, *(check.r for check in found.earlier), found.check.r]
-
-
-def without_noise(mismatches: list[Mismatch], reruns: int) -> list[Mismatch]:
-    sessions = [
-        _session(found, disturbed(found.scene.data().r, seed)) for found in mismatches for seed in range(reruns)
-    ]
-    outcomes = [session[-1] for session in run_r(sessions)] if sessions else []
-    return [
-        found
-        for i, found in enumerate(mismatches)
-        if not is_noise(found.expected, found.got, outcomes[i * reruns : (i + 1) * reruns])
-    ]
+def plan(seed: int, modules: list[str], only: str) -> list[Check]:
+    """A module draws the same checks for a seed, whichever others are chosen."""
+    scene = Scene(seed)
+    session = [scene.data(), scene.model()]
+    for name in modules:
+        drawn = importlib.import_module(f"{checks.__name__}.{name}").checks(scene.for_module(name))
+        session += [check for check in drawn if only in check.name]
+    return session
 
 
 def main() -> int:
@@ -80,27 +33,25 @@ def main() -> int:
     parser.add_argument("-k", default="", help="only checks whose name contains this")
     parser.add_argument("--show", type=int, default=10, help="how many differences to print")
     args = parser.parse_args()
-    tally: Counter[str] = Counter()
-    differing: Counter[tuple[str, str]] = Counter()
+    outputs, unequal, different = Counter[str](), Counter[str](), Counter[str]()
     for first in range(args.seed, args.seed + args.models, _BATCH):
-        scenes = map(Scene, range(first, min(first + _BATCH, args.seed + args.models)))
-        real = list(compare({scene: snippets(scene, args.checks, args.k) for scene in scenes}, tally))
-        tally["unequal"] += len(real)
-        real = with_needed_checks_only(real)
-        for reruns in _RERUNS:
-            real = without_noise(real, reruns)
-        for found in real:
-            kind = kind_of(found.expected, found.got)
-            differing[kind, found.check.name] += 1
-            if differing.total() <= args.show:
-                print(f"seed {found.scene.seed}, {kind}: {found.scene.model().r.splitlines()[-1]}")
-                print(found.check.py, *differences(found.expected, found.got)[:24], "", sep="\n", flush=True)
+        seeds = range(first, min(first + _BATCH, args.seed + args.models))
+        found = list(mismatches({seed: plan(seed, args.checks, args.k) for seed in seeds}, outputs))
+        unequal.update(each.session[-1].name for each in found)
+        for each in without_noise(found):
+            check = each.session[-1]
+            different[check.name] += 1
+            if different.total() <= args.show:
+                print(f"seed {each.seed}, {check.name}: {each.session[1].r.splitlines()[-1]}", check.py, sep="\n")
+                print(*each.reasons[:3], *differences(each.expected, each.got)[:24], "", sep="\n", flush=True)
+    noise = unequal - different
     print(
-        f"{args.models} models, {tally['outputs']} outputs: {tally['outputs'] - tally['unequal']} identical, "
-        f"{tally['unequal'] - differing.total()} rounding noise in R, {differing.total()} different",
-        *(f"\n  {kind}, in {name}: {count}" for (kind, name), count in sorted(differing.items())),
+        f"{args.models} models, {outputs.total()} outputs: {(outputs - unequal).total()} identical, "
+        f"{noise.total()} rounding noise in R, {different.total()} different"
     )
-    return int(bool(differing))
+    for name in sorted(unequal):
+        print(f"  {name}: {outputs[name]} outputs, {noise[name]} noise, {different[name]} different")
+    return int(bool(different))
 
 
 if __name__ == "__main__":

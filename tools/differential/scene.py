@@ -1,5 +1,6 @@
 """A random frame and a random model on it, spelled in R and in Python."""
 
+import copy
 import json
 import keyword
 import re
@@ -59,6 +60,12 @@ class Scene:
         self.formula = f"{response} ~ {' + '.join(self.terms)}{offset}{'' if self.intercept else ' - 1'}"
         self._columns = self._draw_columns()
         self._options = self._draw_arguments()
+
+    def for_module(self, name: str) -> "Scene":
+        """The same frame and model, with a random stream of that module's own."""
+        scene = copy.copy(self)
+        scene.rng = np.random.default_rng([self.seed, *name.encode()])
+        return scene
 
     def chance(self, probability: float) -> bool:
         return bool(self.rng.random() < probability)

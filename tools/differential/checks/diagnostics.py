@@ -56,8 +56,8 @@ def _assumptions(scene: Scene) -> Iterator[Check]:
     yield _of_full_rank(Check.alike("dwtest", f'dwtest(m, alternative = "{side}"{exact})'))
     yield _with_formulas("dwtest in order", "dwtest(«w ~ k + flag», order.by = «~ I(w * k)», data = d)")
     order, kind = scene.pick([1, 2, 4]), scene.pick(["Chisq", "F"])
-    yield _of_full_rank(Check.alike("bgtest", f'bgtest(m, order = {order}, type = "{kind}")'))
-    yield _of_full_rank(Check("bgtest fill", "coeftest(bgtest(m, fill = NA))", "coeftest(bgtest(m, fill=None))"))
+    yield Check.alike("bgtest", f'bgtest(m, order = {order}, type = "{kind}")')
+    yield Check("bgtest fill", "coeftest(bgtest(m, fill = NA))", "coeftest(bgtest(m, fill=None))")
     if not (scene.weighted and "na.exclude" in scene.model().r):  # R's weights then have the wrong length.
         yield Check.alike("bptest", f"bptest(m, studentize = {scene.pick(['TRUE', 'FALSE'])})")
         yield _with_formulas("bptest formula", "bptest(m, «~ w * factor(k)», data = d)")

@@ -23,5 +23,5 @@ def large_model(seed: int, rows: int, spread: float, noise: float, right: str, w
 def checks(scene: Scene) -> Iterator[Check]:
     if scene.chance(0.1):
         rows = int(10 ** scene.rng.uniform(3, 4.7))
-        spread, noise = scene.pick([5, 0.1, 0.04, 0.02, 1e-3]), scene.pick([1, 1, 0.01, 0.002])
+        spread, noise = scene.pick([5, 0.5, 0.25, 0.1, 0.04, 0.02, 1e-3]), scene.pick([1, 1, 0.01, 0.002])
         yield large_model(scene.seed, rows, spread, noise, scene.pick(_TERMS), scene.chance(0.3))
