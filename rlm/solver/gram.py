@@ -12,8 +12,11 @@ from rlm.solver.centring import Centring, SlopeCentring
 from rlm.solver.strands import Floats, LazyMatrix
 from rlm.solver.tallies import Tallies
 
-# Bounds the relative error of every result by about 3e-12, which is five digits beyond the seven that R prints.
-MAX_INVERSE_NORM = 3e4
+# These bound the relative error of every result by about 1e-13 and 3e-12. R prints seven digits, but up to twelve
+# of a large number in a column with a small one. With few columns, QR costs little more.
+MAX_INVERSE_NORM = 1e3
+_MAX_INVERSE_NORM_IF_WIDE = 3e4
+_WIDE_FROM = 64
 # A column with less than this share of its sum of squares left may be aliased.
 _SUSPECT = 1e-10
 # What remains of such a column must be this far under the tolerance.
@@ -26,21 +29,22 @@ def gram_factor(matrix: LazyMatrix, weights: Floats | None, tol: float) -> Float
     slopes = SlopeCentring(matrix)
     narrow, columns, wide = slopes.matrix.split()
     centring, tallies = Centring(narrow, weights), Tallies(wide, narrow.width)
+    limit = MAX_INVERSE_NORM if matrix.width < _WIDE_FROM else _MAX_INVERSE_NORM_IF_WIDE
     inner = np.zeros((narrow.width, narrow.width))
     for rows, block in narrow.blocks(least_rows=tallies.least_rows):
         tallies.add(rows, block, centring.apply(rows, block))
         inner += block @ block.T
-        # Give up early on data whose first block is far too collinear.
-        if rows.start == 0 and 100 * narrow.width < rows.stop < matrix.length and _is_hopeless(inner):
+        # Give up early on data whose first block is clearly too collinear.
+        if rows.start == 0 and 100 * narrow.width < rows.stop < matrix.length and _is_hopeless(inner, limit):
             return None
-    factor = _checked_cholesky(tallies.with_products(inner, np.arange(matrix.width)[columns]), MAX_INVERSE_NORM)
+    factor = _checked_cholesky(tallies.with_products(inner, np.arange(matrix.width)[columns]), limit)
     if factor is None or not _dependence_is_exact(matrix, weights, slopes.undo(centring.undo(factor, columns)), tol):
         return None
     return factor
 
 
-def _is_hopeless(products: Floats) -> bool:
-    return _checked_cholesky(products, 30 * MAX_INVERSE_NORM) is None
+def _is_hopeless(products: Floats, limit: float) -> bool:
+    return _checked_cholesky(products, 3 * limit) is None
 
 
 def _checked_cholesky(products: Floats, max_inverse_norm: float) -> Floats | None:

@@ -39,7 +39,9 @@ def assert_same_fit(x, y, weights, expect_gram):
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize(("spread", "expect_gram"), [(1, True), (2e-2, True), (3e-3, False), (1e-6, False)])
+@pytest.mark.parametrize(
+    ("spread", "expect_gram"), [(1, True), (0.1, True), (2e-2, False), (3e-3, False), (1e-6, False)]
+)
 def test_collinear_columns(spread, expect_gram, weighted):
     rng = np.random.default_rng(1)
     shared, *own = rng.normal(size=(7, ROWS))
