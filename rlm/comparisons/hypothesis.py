@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from rlm.comparisons.covariance import check_residuals, supplied_covariance
 from rlm.comparisons.equations import equation_lines, read_equation
-from rlm.comparisons.wald import check_residuals, restriction_cost, supplied_covariance, wald_statistic
 from rlm.diagnostics.models import kept_names
+from rlm.diagnostics.wald import restriction_cost, wald_statistic
 from rlm.errors import RError, choose
 from rlm.linear.fit import as_fit
 from rlm.linear.pvalues import f_pvalues

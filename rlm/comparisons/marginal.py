@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from rlm.comparisons.wald import check_residuals, solved, supplied_covariance, wald_statistic
+from rlm.comparisons.covariance import check_residuals, supplied_covariance
+from rlm.diagnostics.wald import solved, wald_statistic
 from rlm.errors import RError, choose, warn
 from rlm.linear.fit import Fit, as_fit
+from rlm.linear.fitting import refit_on_own_rows
 from rlm.linear.pvalues import f_pvalues
 from rlm.printing.containers import AnovaTable, anova_table
 from rlm.selection.scores import deletions
@@ -53,6 +55,7 @@ def Anova(
             "non-standard coefficient covariance matrix\n  may not be used for model with aliased coefficients"
         )
     covariance = supplied_covariance(fit, vcov_, white_adjust)
+    fit = refit_on_own_rows(fit) if aliased else fit
     tests = _tests(fit, kind, intercept=kind == "III" and not aliased)
     residuals = fit if error is None or covariance is not None else as_fit(error, "Anova")
     if covariance is None:

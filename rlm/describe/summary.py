@@ -22,7 +22,7 @@ from rlm.printing.printable import RList
 from rlm.printing.rounding import round_, signif, zapsmall
 from rlm.printing.strings import escape_all
 from rlm.settings import settings
-from rlm.vectors.moments import average, quantiles
+from rlm.vectors.moments import average, quantiles, total
 
 _STATISTICS = ["Min.", "1st Qu.", "Median", "Mean", "3rd Qu.", "Max."]
 _MISSING = "NA's"
@@ -183,13 +183,13 @@ def _frame_summary(x: Any, maxsum: int, digits: int, quantile_type: int) -> Fram
 def _table_summary(counts: np.ndarray) -> TableSummary:
     from scipy.special import chdtrc
 
-    total = counts.sum().item()
-    fields: dict[str, Any] = {"n.vars": counts.ndim, "n.cases": total}
+    cases = counts.sum().item()
+    fields: dict[str, Any] = {"n.vars": counts.ndim, "n.cases": cases}
     if counts.ndim > 1:
         axes = set(range(counts.ndim))
-        shares = (counts.sum(axis=tuple(axes - {axis}), keepdims=True) / total for axis in range(counts.ndim))
-        expected = reduce(np.multiply, shares) * total
-        statistic = float(mark_nan(((counts - expected) ** 2 / expected).sum()))
+        shares = (counts.sum(axis=tuple(axes - {axis}), keepdims=True) / cases for axis in range(counts.ndim))
+        expected = reduce(np.multiply, shares) * cases
+        statistic = float(mark_nan(total((counts - expected) ** 2 / expected)))
         df = counts.size - 1 - sum(extent - 1 for extent in counts.shape)
         fields |= {"statistic": statistic, "parameter": df, "approx.ok": bool((expected >= 5).all())}
         fields["p.value"] = float(chdtrc(df, statistic)) if df else 1.0

@@ -18,7 +18,7 @@ from rlm.vectors.coerce import as_flag
 
 _MOST_QUOTIENTS = 10
 _LARGEST_QUOTIENT = 2000
-_LEAST_CORRELATION = 1e-6
+_NEGLIGIBLE = 1e-6
 
 
 def _fraction(x: float) -> tuple[float, float]:
@@ -32,12 +32,6 @@ def _fraction(x: float) -> tuple[float, float]:
         rest = 1 / rest - whole
         top, last_top, bottom, last_bottom = whole * top + last_top, top, whole * bottom + last_bottom, bottom
     return float(top), float(bottom)
-
-
-def _simplified(x: float) -> float:
-    """The simple fraction that `x` prints as, if it does."""
-    top, bottom = _fraction(x)
-    return top / bottom if bottom <= _LARGEST_QUOTIENT else x
 
 
 class Fractions(Matrix):
@@ -89,14 +83,13 @@ def alias(
         # Once the rows are used up, R's pivoting leaves the remaining columns ahead of those that it set aside.
         order = np.argsort(columns < (0 if fit.df_residual else solution.kept[-1]), kind="stable")
         aliased, exact = [fit.names[j] for j in columns[order]], solution.dependencies()[solution.kept].T[order]
-        rounded = np.reshape(list(map(_simplified, exact.ravel().tolist())), exact.shape)
-        plain = matrix(rounded, aliased, names if len(names) > 1 else None)
+        plain = matrix(np.where(np.abs(exact) < _NEGLIGIBLE, 0, exact), aliased, names if len(names) > 1 else None)
         parts["Complete"] = Fractions.recast(plain)
     if as_flag(partial, "partial"):
         rows = solution.inverse[solution.kept]
         rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)
         correlations = np.triu(rows @ rows.T, 1)
-        correlations[np.abs(correlations) < _LEAST_CORRELATION] = 0
+        correlations[np.abs(correlations) < _NEGLIGIBLE] = 0
         if correlations.any():
             parts["Partial"] = matrix(correlations, names, names)
     return Aliases(parts)

@@ -11,7 +11,13 @@ from scipy.linalg import eigh
 
 from rlm.design.formula import is_formula
 from rlm.diagnostics.models import Env, frame_in_own_data, rows_of, score_residuals
-from rlm.diagnostics.sandwich import covariance_matrix, in_coefficients, sandwich_fit, weighted_products
+from rlm.diagnostics.sandwich import (
+    covariance_matrix,
+    in_coefficients,
+    sandwich_fit,
+    weighted_products,
+    without_tiny_scores,
+)
 from rlm.errors import RError, choose
 from rlm.language.indexing import Positions
 from rlm.linear.fit import Fit
@@ -77,7 +83,8 @@ def vcovCL(
             part = weighted_products(fit, np.square(score_residuals(fit)))
         else:
             part = _products(fit, reduce(_Clusters.crossed, chosen), kind, as_flag(cadjust, "cadjust") and not is_plain)
-        if kind == "HC1" and not is_plain:
+        # Without residual degrees of freedom R has NaN, even where the adjustment does not count.
+        if kind == "HC1" and not (is_plain and fit.df_residual):
             part *= np.divide(fit.nobs - 1, fit.df_residual)
         products -= (-1) ** len(chosen) * part
     values = in_coefficients(fit, products, sandwich)
@@ -155,7 +162,8 @@ def _corrected_products(fit: Fit, clusters: _Clusters, power: float) -> Floats:
     """
     sizes = np.bincount(clusters.codes)
     order = np.lexsort((clusters.codes, sizes[clusters.codes]))
-    residuals, roots = score_residuals(fit), np.ones(fit.nobs) if fit.weights is None else np.sqrt(fit.weights)
+    residuals = without_tiny_scores(fit, score_residuals(fit))
+    roots = np.ones(fit.nobs) if fit.weights is None else np.sqrt(fit.weights)
     products, start = np.zeros((fit.rank, fit.rank)), 0
     for size, count in np.transpose(np.unique(sizes[sizes > 0], return_counts=True)).tolist():
         members = order[start : (start := start + size * count)].reshape(count, size)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rlm.diagnostics.models import rows_of
+from rlm.diagnostics.leverage import Leverage
 from rlm.errors import RError
 from rlm.linear.fit import Fit
 from rlm.printing.missing import NAN
@@ -16,39 +16,14 @@ from rlm.vectors.coerce import as_numeric
 from rlm.vectors.tables import RowLabels
 from rlm.vectors.values import Floats
 
-_NEAR_ONE = 1 - 1e-6
 
-
-def leverages(fit: Fit) -> Floats:
-    """The leverage of each row of the frame; exactly one where the row has a coefficient to itself."""
-    hat = fit.leverages
-    if not hat.max() > _NEAR_ONE:
-        return hat
-    suspects, hat = np.flatnonzero(hat > _NEAR_ONE), hat.copy()
-    slack = _off_diagonal_squares(fit, suspects) / hat[suspects]
-    hat[suspects] = np.where(slack < 10 * EPSILON, 1, 1 - slack)
-    return hat
-
-
-def _off_diagonal_squares(fit: Fit, suspects: NDArray[np.intp]) -> Floats:
-    """The other entries in a row of the hat matrix have squares that sum to h (1 - h), with no cancellation."""
-    weights = np.ones(fit.x.length) if fit.weights is None else fit.weights
-    directions, sums = rows_of(fit.x, suspects).times(fit.solution.inverse), np.zeros(len(suspects))
-    for rows, block in fit.x.blocks():
-        entries = directions @ (fit.solution.inverse.T @ block)
-        here = np.flatnonzero((suspects >= rows.start) & (suspects < rows.stop))
-        entries[here, suspects[here] - rows.start] = 0
-        sums += np.square(entries, out=entries) @ weights[rows]
-    return sums * weights[suspects]
-
-
-def _cleaned(residuals: Floats, hat: Floats, rss: float) -> Floats:
-    """With zero where there is only rounding error: at leverage one, and far below the median size."""
+def _cleaned(residuals: Floats, rss: float) -> Floats:
+    """With zero where there is only rounding error, far below the median size."""
     sizes = np.abs(residuals)
     # The median is under twice the root mean square, so it seldom has to be found.
-    if sizes.min() >= 200 * EPSILON * np.sqrt(rss / len(sizes)) and hat.max() < 1:
+    if sizes.min() >= 200 * EPSILON * np.sqrt(rss / len(sizes)):
         return residuals
-    return np.where((sizes < 100 * EPSILON * np.median(sizes)) | (hat == 1), 0, residuals)
+    return np.where(sizes < 100 * EPSILON * np.median(sizes), 0, residuals)
 
 
 @dataclass(eq=False)
@@ -100,16 +75,16 @@ class Deletions:
         return padded if self._shown is None else padded[self._shown]
 
     @cached_property
-    def _frame_hat(self) -> Floats:
-        return leverages(self.fit)
+    def _leverage(self) -> Leverage:
+        return Leverage.of(self.fit)
 
     @cached_property
     def _frame_residuals(self) -> Floats:
-        return _cleaned(self.fit.weighted_residuals, self._frame_hat, self.fit.rss)
+        return _cleaned(self._leverage.residuals, self.fit.rss)
 
     @cached_property
     def hat(self) -> Floats:
-        return self._arranged(self._frame_hat, 0.0)
+        return self._arranged(self._leverage.hat, 0.0)
 
     @cached_property
     def residuals(self) -> Floats:
@@ -140,7 +115,8 @@ class Deletions:
             sigma /= fit.df_residual - 1
             self.settled(np.sqrt(sigma, out=sigma))
         if self.has_gaps:
-            sigma[np.isnan(self.residuals)] = self.sd
+            # R fills every NaN, along with the gaps.
+            sigma[np.isnan(self.residuals) | np.isnan(sigma)] = self.sd
         return sigma
 
     def settled(self, values: Floats) -> Floats:
@@ -177,7 +153,7 @@ class Deletions:
 
     def dfbeta(self) -> Floats:
         """The change in each coefficient that is not aliased."""
-        fit, hat = self.fit, self._frame_hat
+        fit, hat = self.fit, self._leverage.hat
         pull = np.where(hat < 1, self._frame_residuals / (1 - hat), 0)
         if fit.weights is not None:
             pull *= np.sqrt(fit.weights)

@@ -105,9 +105,13 @@ def _printed(rows: RowLabels) -> pd.Index:
     return rows.index + rows.shift if rows.shift else rows.index
 
 
-def regressors(fit: Fit, formula: Any, data: Any, env: Env, argument: str) -> LazyMatrix:
-    """The model matrix of another formula, for the rows of the model."""
-    frame = build_frame(formula, data, na_action="na.omit", env=env, drop_unused_levels=False)
+def complete_frame(formula: Any, data: Any, env: Env) -> ModelFrame:
+    """The variables of a test's own formula."""
+    return build_frame(formula, data, na_action="na.omit", env=env, drop_unused_levels=False)
+
+
+def regressors(fit: Fit, frame: ModelFrame, argument: str) -> LazyMatrix:
+    """The model matrix of another frame, for the rows of the model."""
     places = places_in(frame, fit)
     if lacking := np.count_nonzero(places < 0):
         raise RError(f"incompatible dimensions: '{argument}' has no value for {lacking} of the model's rows")
@@ -125,7 +129,7 @@ def in_order(fit: Fit, order_by: Any, data: Any, env: Env) -> tuple[LazyMatrix, 
     if order_by is None:
         return fit.x, residuals
     if is_formula(order_by):
-        columns = regressors(fit, order_by, data, env, "order.by")
+        columns = regressors(fit, complete_frame(order_by, data, env), "order.by")
         key = columns.times((np.arange(columns.width) == columns.width - 1).astype(float))
     elif len(key := as_floats(as_vector(order_by, "order.by"))) != len(residuals):
         raise RError(f"subscript out of bounds: 'order.by' has {len(key)} values for the {len(residuals)} rows")

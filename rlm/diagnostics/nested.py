@@ -10,17 +10,15 @@ import numpy as np
 from rlm.arguments import listed
 from rlm.design.formula import is_formula
 from rlm.design.terms import updated_formula
-from rlm.diagnostics.coefficients import chosen_covariance
-from rlm.diagnostics.models import Env, fit_or_formula, refuse_aliased
+from rlm.diagnostics.models import Env, fit_or_formula
 from rlm.diagnostics.tails import upper_chisq, upper_f
+from rlm.diagnostics.wald import coefficients_statistic
 from rlm.errors import RError, choose, list_some, warn
-from rlm.linear import inference
 from rlm.linear.anovas import model_lines
 from rlm.linear.fit import Fit, as_fit
 from rlm.linear.fitting import refit
 from rlm.linear.likelihood import logLik
 from rlm.printing.containers import AnovaTable, anova_table
-from rlm.printing.missing import NAN
 from rlm.vectors.coerce import as_numeric
 
 
@@ -73,23 +71,6 @@ def _table(title: str, columns: dict[str, Any], fits: list[Fit], name: Callable[
     return anova_table(columns, [str(i + 1) for i in range(len(fits))], [f"{title}\n", lines])
 
 
-def wald_statistic(fit: Fit, vcov: Any, names: Sequence[str]) -> float:
-    """For the hypothesis that these coefficients are all zero."""
-    refuse_aliased(fit)
-    covered, covariance = chosen_covariance(fit, inference.vcov if vcov is None else vcov, list(fit.names))
-    if len(covered) < fit.rank:
-        raise RError("non-conformable arguments: 'vcov' must cover every coefficient of the larger model")
-    tested = [fit.names.index(name) for name in names]
-    block = covariance[np.ix_(tested, tested)]
-    if not np.isfinite(block).all():
-        return NAN
-    errors = np.sqrt(np.abs(block.diagonal()))
-    correlations, ratios = block / np.outer(errors, errors), fit.beta[tested] / errors
-    if not errors.all() or np.linalg.matrix_rank(correlations) < len(tested):
-        raise RError("system is computationally singular: the covariance of the tested coefficients has no inverse")
-    return float(ratios @ np.linalg.solve(correlations, ratios))
-
-
 @np.errstate(all="ignore")
 def waldtest(
     object: Any,
@@ -118,7 +99,7 @@ def waldtest(
         extra = [name for name in large.names if name not in small.names]
         if not extra or len(small.names) + len(extra) != len(large.names):
             raise RError("nesting of models cannot be determined: one must have all the other's coefficients, and more")
-        chisq, df = wald_statistic(large, vcov, extra), len(extra)
+        chisq, df = coefficients_statistic(large, vcov, extra), len(extra)
         statistics.append(chisq / df if kind == "F" else chisq)
         pvalues.append(upper_f(chisq / df, df, large.df_residual) if kind == "F" else upper_chisq(chisq, df))
     freedom = np.array([fit.df_residual for fit in fits], dtype=float)

@@ -21,6 +21,7 @@ from rlm.vectors.values import Floats
 
 _TIMES_AT_ONCE = 1 << 14
 _MOST_PREWHITENING = 1000
+_ONLY_ROUNDING = 1e-13
 
 
 @np.errstate(all="ignore")
@@ -97,7 +98,9 @@ def _bandwidth(fit: Fit, scores: Floats, order: int) -> float:
     series = (fit.solution.triangle @ is_slope) @ scores
     lags = np.arange(min(int((3 if order else 4) * (fit.nobs / 100) ** (2 / 9)) + 1, len(series)))
     moments = np.array([series[j:] @ series[: len(series) - j] for j in lags])
-    ratio = 2 * (lags @ moments) / (2 * moments.sum() - moments[0])
+    # The scores sum to zero, and so does this if the lags span all of them.
+    spectrum = 2 * moments.sum() - moments[0]
+    ratio = 2 * (lags @ moments) / (spectrum * (abs(spectrum) > _ONLY_ROUNDING * moments[0]))
     return float(1.1447 * np.cbrt(ratio**2 * fit.nobs))
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from rlm.diagnostics.deletion import leverages
-from rlm.diagnostics.models import kept_names, score_residuals
+from rlm.diagnostics.leverage import Leverage
+from rlm.diagnostics.models import kept_names, rows_of, score_residuals
 from rlm.errors import RError, choose, warn
 from rlm.linear.fit import Fit, as_fit
 from rlm.printing.containers import Matrix, matrix
@@ -32,6 +32,19 @@ def sandwich_fit(model: Any, function: str) -> Fit:
             'are too small. Leave those rows out of the model, as with subset="w > 0"'
         )
     return fit
+
+
+def without_tiny_scores(fit: Fit, residuals: Floats) -> Floats:
+    """sandwich takes a residual for zero if all its scores are under the machine epsilon, in whatever units."""
+    sizes = np.abs(residuals)
+    suspects = np.flatnonzero(sizes < EPSILON) if fit.design.terms.intercept else np.arange(len(sizes))
+    if not len(suspects):
+        return residuals
+    residuals = residuals.copy()
+    for rows, block in rows_of(fit.x, suspects).blocks():
+        largest = np.abs(block[fit.solution.kept]).max(axis=0, initial=0) * sizes[suspects[rows]]
+        residuals[suspects[rows][largest < EPSILON]] = 0
+    return residuals
 
 
 def weighted_products(fit: Fit, omega: Floats) -> Floats:
@@ -77,10 +90,13 @@ def vcovHC(x: Any, type: str = "HC3", omega: Any = None, sandwich: bool = True) 
 
 
 def _variances(fit: Fit, kind: str) -> Floats:
-    squares, n, k = np.square(score_residuals(fit)), fit.nobs, max(fit.rank, 1)
+    n, k = fit.nobs, max(fit.rank, 1)
     if kind == "const":
-        return np.full(n, squares.sum() / fit.df_residual)
-    hat = leverages(fit)
+        return np.full(n, np.square(score_residuals(fit)).sum() / fit.df_residual)
+    hat, residuals = Leverage.of(fit)
+    squares = np.square(
+        without_tiny_scores(fit, residuals if fit.weights is None else residuals * np.sqrt(fit.weights))
+    )
     if (exact := hat > 1 - np.sqrt(EPSILON)).any():
         _warn_of_leverage(fit, kind, exact)
     if kind in ("HC0", "HC1"):
@@ -92,25 +108,27 @@ def _variances(fit: Fit, kind: str) -> Floats:
         "HC4m": lambda: np.minimum(1, n * hat / k) + np.minimum(1.5, n * hat / k),
         "HC5": lambda: np.minimum(n * hat / k, max(4, 0.7 * n * hat.max() / k)) / 2,
     }
-    # The residual at leverage one is zero but for rounding, which must not turn 0/0 into Inf.
-    squares[hat == 1] = 0
     return np.divide(squares, (1 - hat) ** powers[kind](), out=squares)
 
 
 def _warn_of_leverage(fit: Fit, kind: str, exact: np.ndarray) -> None:
-    names = fit.frame.rows[exact].names()
     problem = (
         "become (close to) singular if hat values are (close to) 1"
         if kind in ("HC0", "HC1")
         else "are numerically unstable for hat values close to 1 (and undefined if exactly 1)"
     )
-    listed = ", ".join(names[:_ROWS_NAMED] + ["..."] * (len(names) > _ROWS_NAMED))
-    warn(f"{kind} covariances {problem} as for observation(s) {listed}")
+    warn(f"{kind} covariances {problem} as for observation(s) {first_rows(fit, exact)}")
+
+
+def first_rows(fit: Fit, chosen: np.ndarray) -> str:
+    """Their labels, as sandwich and car list them."""
+    names = fit.frame.rows[chosen].names()
+    return ", ".join(names[:_ROWS_NAMED] + ["..."] * (len(names) > _ROWS_NAMED))
 
 
 def _given_variances(fit: Fit, omega: Any) -> Floats:
     if callable(omega):
-        omega = omega(score_residuals(fit).copy(), leverages(fit).copy(), fit.df_residual)
+        omega = omega(score_residuals(fit).copy(), Leverage.of(fit).hat.copy(), fit.df_residual)
     variances = as_numeric(omega, "omega")
     if len(variances) not in (1, fit.nobs) or (variances < 0).any():
         raise RError(f"invalid 'omega' argument: give a variance, not negative, for each of the {fit.nobs} rows")

@@ -7,13 +7,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import lapack
 
 from rlm.diagnostics.models import Env, data_name, fit_or_formula, in_order, lmtest_fit, plain_fit, rows_of
-from rlm.diagnostics.nested import wald_statistic
 from rlm.diagnostics.tails import ratio, upper_chisq, upper_f
+from rlm.diagnostics.wald import coefficients_statistic
 from rlm.errors import RError, choose
 from rlm.linear.fit import Fit
 from rlm.printing.containers import matrix, named_vector
+from rlm.printing.numbers import EPSILON
+from rlm.solver.householder import triangularize
 from rlm.solver.least_squares import Solution, solve
 from rlm.stats.htest import HTest
 from rlm.vectors.coerce import as_count, as_number, as_numeric
@@ -50,7 +53,7 @@ def bgtest(
     rows = slice(lags if np.isnan(start) else 0, x.length)
     n = x.length - rows.start
     if n < x.width + lags:
-        raise RError(f"'size' cannot exceed nrow(x) = {max(n, 0)}: there are too few rows for order {lags}")
+        raise RError(f"{_too_few_rows(x.length - lags, n)}: there are too few rows for order {lags}")
     padded = np.concatenate([np.full(lags, start), residuals])
     lagged = [padded[lags - j :][rows] for j in range(1, lags + 1)]
     auxiliary = solve(rows_of(x, rows).with_columns(lagged), [residuals[rows]], None)
@@ -72,12 +75,28 @@ def bgtest(
     )
 
 
+def _too_few_rows(spare: int, n: int) -> str:
+    """R's words, which depend on how far it gets."""
+    if spare > 0:
+        return f"'size' cannot exceed nrow(x) = {n}"
+    return "only 0's may be mixed with negative subscripts" if spare else "not all arguments have the same length"
+
+
 def _estimates(solution: Solution, n: int, names: list[str]) -> dict[str, Any]:
-    gaps = np.where(solution.aliased, np.nan, 0)
-    covariance = solution.inverse @ solution.inverse.T * ratio(solution.rss[0], n - solution.rank)
+    """lmtest inverts the whole pivoted factor, so with aliased columns its covariances mean nothing."""
+    pivoted = triangularize(solution.factor[:, np.argsort(solution.aliased, kind="stable")])
+    least = EPSILON * np.hypot.reduce(pivoted, axis=0)
+    if not least.all():
+        place = least.argmin() + 1
+        raise RError(
+            f"element ({place}, {place}) is zero, so the inverse cannot be computed: "
+            "a column of the model is zero in all the rows that are tested"
+        )
+    np.fill_diagonal(pivoted, np.copysign(np.maximum(np.abs(pivoted.diagonal()), least), pivoted.diagonal()))
+    inverse = lapack.dtrtri(pivoted)[0]
     return {
-        "coefficients": named_vector(solution.coefficients[:, 0] + gaps, names),
-        "vcov": matrix(covariance + gaps + gaps[:, None], names, names),
+        "coefficients": named_vector(np.where(solution.aliased, np.nan, solution.coefficients[:, 0]), names),
+        "vcov": matrix(inverse @ inverse.T * ratio(solution.rss[0], n - solution.rank), names, names),
     }
 
 
@@ -117,7 +136,7 @@ def resettest(
     else:
         columns = {f"x{j}": column for j, column in enumerate(x.dense().T)}
         model = fit_or_formula("y ~ 0 + .", "resettest", {}, data={"y": fit.response, **columns})
-        statistic = ratio(wald_statistic(model, vcov, model.names[fit.x.width :]), df1)
+        statistic = ratio(coefficients_statistic(model, vcov, model.names[fit.x.width :]), df1)
     return HTest(
         statistics={"RESET": statistic},
         # With `vcov`, R shows the first model's degrees of freedom, though its p-value has the second's.

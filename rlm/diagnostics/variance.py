@@ -9,6 +9,7 @@ from rlm.design.formula import Formula, as_formula, is_formula
 from rlm.design.schema import Design
 from rlm.diagnostics.models import (
     Env,
+    complete_frame,
     data_name,
     frame_in_own_data,
     lmtest_fit,
@@ -20,7 +21,8 @@ from rlm.diagnostics.models import (
 from rlm.diagnostics.tails import ratio, upper_chisq
 from rlm.errors import RError
 from rlm.language.deparse import deparse
-from rlm.linear.fit import as_fit
+from rlm.linear.anovas import warn_if_f_is_unreliable
+from rlm.linear.fit import Fit, as_fit
 from rlm.printing.containers import named_vector
 from rlm.printing.missing import NAN
 from rlm.printing.numbers import checked_digits, format_number, format_pvalues
@@ -60,7 +62,7 @@ def bptest(
         raise RError("unused argument (weights): a fitted model has its own, so give them to lm()")
     fit = lmtest_fit(formula, "bptest", env, data, weights)
     fit, studentized = plain_fit(fit, fit.weights), as_flag(studentize, "studentize")
-    z = fit.x if varformula is None else regressors(fit, varformula, data, env, "varformula")
+    z = fit.x if varformula is None else _variance_regressors(fit, varformula, data, env)
     if z.width < 2:
         raise RError("the auxiliary variance regression requires at least an intercept and a regressor")
     variance = fit.rss / fit.nobs
@@ -80,6 +82,16 @@ def bptest(
         extras={"p.value": named_vector(np.array([p_value]), ["BP"])},
         field_order="statistic parameter method p.value data.name",
     )
+
+
+def _variance_regressors(fit: Fit, varformula: Any, data: Any, env: Env) -> LazyMatrix:
+    frame = complete_frame(varformula, data, env)
+    if fit.x.width == 1 and len(frame) != len(fit.frame):
+        raise RError(
+            "'x' must be a matrix: for a model of one column, R needs 'varformula' to have just the model's rows. "
+            "Give both the same data, without missing values or a subset"
+        )
+    return regressors(fit, frame, "varformula")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -131,6 +143,9 @@ def ncvTest(model: Any, var_formula: Any = None, *, env: Env = None) -> ScoreTes
             raise RError("0 (non-NA) cases: the variance formula has no value for any of the model's rows")
         z, squares = rows_of(Design.of(frame, None).matrix(frame), places[places >= 0]), squares[places >= 0]
     auxiliary = _auxiliary(z, squares, None)
-    statistic = float(np.square(auxiliary.effects[int(intercept) :]).sum() / 2)
+    effects, rss = np.square(auxiliary.effects[:, 0]), auxiliary.rss[0] * (z.length > auxiliary.rank)
+    warn_if_f_is_unreliable(rss, effects.sum())
+    # R takes the residuals' share from the total, which costs a statistic near zero its last digits.
+    statistic = float((effects[int(intercept) :].sum() + rss - rss) / 2)
     df = 1 if var_formula is None else auxiliary.rank - 1
     return ScoreTest(formula, statistic, df, upper_chisq(statistic, df) if df >= 0 else NAN)

@@ -95,6 +95,11 @@ def model_lines(fits: Sequence[Fit]) -> str:
     return "\n".join(f"Model {i:{width}}: {formula}" for i, formula in enumerate(formulas, 1))
 
 
+def rss_change(before: Any, after: Any, df: Any) -> Any:
+    """Models that differ only in aliased columns go through the same arithmetic in R, and differ by exactly zero."""
+    return np.where((df == 0) & (np.abs(before - after) < _SAME_FIT * after), 0.0, before - after)
+
+
 def _comparison(fits: list[Fit], scale: float, test: str | None) -> AnovaTable:
     if len(sizes := dict.fromkeys(len(fit.frame) for fit in fits)) > 1:
         raise RError(
@@ -102,9 +107,8 @@ def _comparison(fits: list[Fit], scale: float, test: str | None) -> AnovaTable:
             "Drop the rows with missing values before fitting"
         )
     residual_df, rss = np.array([[fit.df_residual, fit.rss] for fit in fits], dtype=float).T
-    df, change = (np.append(np.nan, column[:-1] - column[1:]) for column in (residual_df, rss))
-    # Models that differ only in aliased columns go through the same arithmetic in R, and so differ by exactly zero.
-    change[(df == 0) & (np.abs(change) < _SAME_FIT * rss)] = 0
+    df = np.append(np.nan, residual_df[:-1] - residual_df[1:])
+    change = np.append(np.nan, rss_change(rss[:-1], rss[1:], df[1:]))
     columns = {"Res.Df": residual_df, "RSS": rss, "Df": df, "Sum of Sq": change}
     largest = fits[int(residual_df.argmin())]
     scale = scale if scale > 0 else largest.residual_variance

@@ -11,6 +11,7 @@ from rlm.design.schema import Design
 from rlm.errors import RError, list_some
 from rlm.language.evaluate import Evaluator
 from rlm.language.scope import Scope
+from rlm.language.syntax import Name, names_in
 from rlm.linear.call import ModelCall
 from rlm.linear.fit import Fit
 from rlm.solver.least_squares import DEFAULT_TOL, solve
@@ -59,6 +60,26 @@ def refit(fit: F, call: ModelCall, env: Mapping[str, Any] | None = None) -> F:
     """Fit a changed call. As in R, it reads the data as it is now."""
     scope = Scope.recalled(fit.call.memory, env)
     return fit_model(type(fit), with_data_found(call, scope), scope)
+
+
+def refit_on_own_rows(fit: F) -> F:
+    """Fit the model as if the data had no other rows, so that `scale`, splines and the like see only these.
+
+    The fit stays as it is if the data is no longer at hand, or no longer has its response in those rows.
+    """
+    frame, scope = fit.frame, Scope.recalled(fit.call.memory)
+    if frame.positions is None or all(isinstance(variable, Name) for variable in frame.terms.variables):
+        return fit
+    try:
+        evaluator = Evaluator(Table(with_data_found(fit.call, scope).given.get("data")), scope)
+        values = {name: evaluator.value(Name(name)) for expr in frame.terms.variables for name in names_in(expr)}
+        own = {name: value[frame.positions] for name, value in values.items() if len(value) > frame.positions.max()}
+        rebuilt = build_frame(frame.terms, own, env=scope)
+    except RError:
+        return fit
+    if not np.array_equal(_response(rebuilt), fit.response):
+        return fit
+    return fit_frame(type(fit), fit.call, replace(frame, columns=rebuilt.columns, bases=rebuilt.bases))
 
 
 def with_data_found(call: ModelCall, scope: Scope) -> ModelCall:

@@ -24,13 +24,14 @@ def f_pvalues(f: Any, numdf: Any, dendf: Any) -> Any:
     return _completed(special.fdtrc(numdf, dendf, np.maximum(f, 0)), partial(pf, lower_tail=False), f, numdf, dendf)
 
 
-def _completed(tails: Any, far_tail: Callable[..., Any], f: Any, numdf: Any, dendf: Any) -> Any:
+def _completed(tails: Any, exact: Callable[..., Any], f: Any, numdf: Any, dendf: Any) -> Any:
     if np.count_nonzero(tails >= _UNDERFLOW) == np.size(tails):
         return tails
     tails = np.where(np.isnan(f), f, tails)
     with np.errstate(all="ignore"):
         a, b, ratio = dendf / 2, numdf / 2, numdf * f / dendf
         roughly = special.xlogy(b - 1, ratio) - (a + b - 1) * np.log1p(ratio) - np.log(a) - special.betaln(a, b)
-    if np.count_nonzero(tiny := (tails < _UNDERFLOW) & (roughly > _LOG_OF_NOTHING)):
-        tails[tiny] = far_tail(*(np.broadcast_to(part, tails.shape)[tiny] for part in (f, numdf, dendf)))
+    is_tiny, is_undefined = (tails < _UNDERFLOW) & (roughly > _LOG_OF_NOTHING), np.isnan(tails) & ~np.isnan(f)
+    if np.count_nonzero(left := is_tiny | is_undefined):
+        tails[left] = exact(*(np.broadcast_to(part, tails.shape)[left] for part in (f, numdf, dendf)))
     return tails[()]

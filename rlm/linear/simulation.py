@@ -34,6 +34,7 @@ def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> Frame:
         spread = np.sqrt(fit.residual_variance / (1.0 if fit.weights is None else fit.weights))
     with temporary_seed(seed):
         draws = rnorm(count * len(means), sd=spread).reshape(count, -1)
-    draws += means
+    if fit.df_residual:  # Otherwise the draws are NaN, and stay so in the gaps.
+        draws += means
     naming = naming_of(rows.index, len(rows), rows.shift)
     return Frame(draws.T, naming.origin, [f"sim_{j + 1}" for j in range(count)], copy=False).with_look(Look(naming))

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from rlm.errors import RError, choose, warn
+from rlm.linear.fit import Fit
 from rlm.linear.pvalues import f_pvalues
 from rlm.printing.missing import mark_nan
 from rlm.selection.pool import Source, Submodel
@@ -95,15 +96,16 @@ def residual_sum(model: Submodel, solution: Solution) -> float:
     return float(solution.rss[0]) if model.within.nobs > solution.rank else 0.0
 
 
-def _warn_if_perfect(solution: Solution) -> None:
-    effects = solution.effects[:, 0]
-    if solution.rss[0] < _PERFECT_FIT * (effects @ effects):
+def warn_if_perfect(within: Fit, solution: Solution) -> None:
+    # R's fitted values include the offset. Wherever they are near enough to matter, they are the response.
+    sizes = solution.effects[:, 0] if within.offset is None else within.response
+    weighted = sizes if within.offset is None or within.weights is None else sizes * within.weights
+    if solution.rss[0] < _PERFECT_FIT * (weighted @ sizes):
         warn("attempting model selection on an essentially perfect fit is nonsense")
 
 
 def smaller_models(model: Submodel, solution: Solution, leaving: Sequence[int], all_cols: bool = True) -> Neighbours:
     """As in R, a term's columns are left out and the others stay as they are coded."""
-    _warn_if_perfect(solution)
     blocks, first = [], int(model.terms.intercept)
     for block in model.blocks:
         blocks.append(range(first, first := first + len(block)))
@@ -122,7 +124,6 @@ def smaller_models(model: Submodel, solution: Solution, leaving: Sequence[int], 
 
 def larger_models(model: Submodel, solution: Solution, entering: Sequence[Candidate], source: Source) -> Neighbours:
     """As in R, the rows and the coding are those of the model with all the entering terms."""
-    _warn_if_perfect(solution)
     combined = source.submodel(with_terms(model.terms, entering))
     rows, before = len(combined.within.frame), len(model.within.frame)
     if rows < before:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlm.design.formula import Formula
+from rlm.linear.anovas import rss_change
 from rlm.linear.fit import Fit
 from rlm.printing.containers import Frame, Look, frame
 from rlm.printing.numbers import format_numbers
@@ -42,11 +43,10 @@ def path_table(stops: Sequence[Stop], final: Formula, criterion_name: str, in_ma
     columns = {
         "Step": list(changes),
         "Df": np.abs(gained) if in_mass_style else gained,
-        "Deviance": np.append(np.nan, np.abs(np.diff(rss)) * (gained[1:] != 0)),
+        "Deviance": np.append(np.nan, np.abs(rss_change(rss[:-1], rss[1:], gained[1:]))),
         "Resid. Df": df.astype(float),
         "Resid. Dev": rss,
-        # R learns that the criterion is Cp only when it takes a step.
-        criterion_name if len(stops) > 1 else "AIC": criteria,
+        criterion_name: criteria,
     }
     table = frame(columns, None)
     if not in_mass_style:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
+from rlm.linear.anovas import rss_change
 from rlm.solver.householder import triangularize
 from rlm.solver.least_squares import Solution
 from rlm.vectors.values import Floats
@@ -44,7 +45,7 @@ def _explained(columns: Floats, target: Floats) -> float:
 def _refitted_without(solution: Solution, block: Sequence[int]) -> tuple[int, float]:
     smaller = solution.on_columns(np.delete(np.arange(solution.width), list(block)))
     lost = solution.rank - smaller.rank
-    return lost, smaller.rss[0] - solution.rss[0] if lost else 0.0
+    return lost, rss_change(smaller.rss[0], solution.rss[0], lost)
 
 
 def additions(solution: Solution, base: list[int], blocks: Sequence[list[int]]) -> tuple[Solution, Changes]:

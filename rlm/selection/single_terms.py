@@ -10,7 +10,7 @@ from rlm.errors import RError, did_you_mean, list_some
 from rlm.linear.fit import as_fit
 from rlm.printing.containers import AnovaTable, anova_table
 from rlm.printing.numbers import format_number
-from rlm.selection.comparison import Criterion, Neighbours, chosen_test, larger_models, smaller_models
+from rlm.selection.comparison import Criterion, Neighbours, chosen_test, larger_models, smaller_models, warn_if_perfect
 from rlm.selection.pool import Source
 from rlm.selection.scope import Candidate, addable, candidates_of, droppable, has_terms, scope_terms
 from rlm.vectors.coerce import as_flag, as_strings
@@ -49,6 +49,7 @@ def drop1(
     """
     fit, criterion, test = as_fit(object, "drop1"), Criterion.checked(scale, k), chosen_test(test)
     terms = fit.design.terms
+    warn_if_perfect(fit, fit.solution)
     model = Source(fit, []).submodel(terms)
     leaving = droppable(model.keys) if scope is None else _named_terms(terms, scope)
     smaller = smaller_models(model, fit.solution, leaving, as_flag(all_cols, "all.cols"))
@@ -95,6 +96,7 @@ def add1(
         entering = [_one_term(str(label)) for label in as_strings(scope, "scope")]
     if not entering:
         raise RError("no terms in scope for adding to object: the model has them all already")
+    warn_if_perfect(fit, fit.solution)
     source = Source(fit, [])
     larger = larger_models(source.submodel(terms), fit.solution, entering, source)
     return _table("additions", terms, larger, [term.label for term in entering], criterion, test)

@@ -13,7 +13,15 @@ from rlm.linear.fit import Fit, as_fit
 from rlm.printing.coefmat import anova_text
 from rlm.printing.numbers import format_number
 from rlm.printing.rounding import round_
-from rlm.selection.comparison import Criterion, Neighbours, chosen_test, larger_models, residual_sum, smaller_models
+from rlm.selection.comparison import (
+    Criterion,
+    Neighbours,
+    chosen_test,
+    larger_models,
+    residual_sum,
+    smaller_models,
+    warn_if_perfect,
+)
 from rlm.selection.path import Stop, path_table, with_fields
 from rlm.selection.pool import Source, Submodel, as_model
 from rlm.selection.scope import Candidate, addable, candidates_of, droppable, scope_terms, with_terms, without_term
@@ -22,6 +30,7 @@ from rlm.vectors.coerce import as_flag, as_number
 from rlm.vectors.values import Floats
 
 _NO_WORSE_WITHIN = 1e-7
+_TIED_WITHIN = 1e-10
 
 
 def step(
@@ -127,7 +136,9 @@ class _Search:
             self._announce("\nStep", state.stop)
             if state.stop.criterion >= stops[-1].criterion + _NO_WORSE_WITHIN:
                 break
-        fields = {"anova": partial(path_table, stops, state.stop.formula, self.criterion.name, self.in_mass_style)}
+        # R learns that the criterion is Cp only when it tries a step.
+        name = self.criterion.name if state.stop.change else "AIC"
+        fields = {"anova": partial(path_table, stops, state.stop.formula, name, self.in_mass_style)}
         return with_fields(self._fit(state.model), fields | ({"keep": kept.copy} if keep else {}))
 
     @np.errstate(all="ignore")
@@ -160,6 +171,8 @@ class _Search:
         terms, groups = model.terms, []
         leaving, entering = droppable(model.keys, self.lower), addable(terms, self.upper) if self.upper else []
         leaving, entering = leaving if self.backward else [], entering if self.forward else []
+        if leaving or entering:
+            warn_if_perfect(model.within, solution)
         if leaving:
             groups.append(smaller_models(model, solution, leaving))
             # A term that adds nothing to the others goes without further ado.
@@ -177,7 +190,7 @@ class _Search:
         criteria = _stacked([group.criteria(self.criterion) for group in groups])
         useful = np.flatnonzero(_stacked([group.df for group in groups]))
         order = np.concatenate(([0], useful))
-        order = order[criteria[order].argsort(kind="stable")]
+        order = order[_best_first(criteria[order])]
         if self.trace:
             changes = [*(f"- {terms.term_labels[i]}" for i in leaving), *(f"+ {term.label}" for term in entering)]
             self._show(groups, ["<none>", *changes], order)
@@ -193,6 +206,13 @@ class _Search:
         tables = [group.table(self.criterion, self.test, self.in_mass_style) for group in groups]
         values = np.column_stack([_stacked([table[name] for table in tables]) for name in tables[0]])
         print(anova_text(values[order], [labels[i] for i in order], list(tables[0])), end="")
+
+
+def _best_first(criteria: Floats) -> np.ndarray:
+    """Terms such as x and 2x tie exactly in R, and keep their order. Here they tie but for rounding."""
+    order = criteria.argsort(kind="stable")
+    ranks = np.cumsum(~(np.diff(criteria[order], prepend=np.nan) < _TIED_WITHIN))
+    return order[np.lexsort((order, ranks))]
 
 
 def _stacked(columns: list[Floats]) -> Floats:

@@ -14,9 +14,11 @@ from rlm.language.syntax import Call
 from rlm.printing.containers import Matrix, NamedVector, matrix, named_vector
 from rlm.printing.missing import mark_nan
 from rlm.printing.printable import Result, attribute_fields
-from rlm.solver.least_squares import Solution
+from rlm.solver.least_squares import Solution, solve_factor
 from rlm.vectors.coerce import as_flag, as_number, as_numeric
 from rlm.vectors.values import Floats
+
+_ONLY_ROUNDING = 1e-13
 
 
 class Regressors(NamedTuple):
@@ -32,6 +34,12 @@ class Regressors(NamedTuple):
     def of(cls, solution: Solution, names: Sequence[str], response: Floats, constant: int) -> "Regressors":
         left = solution.factor[1:, -1] if constant else response
         return cls(solution, list(names), constant, len(response), float(left @ left))
+
+    def on_columns(self, columns: Sequence[int]) -> Solution:
+        """As in leaps, columns that are orthogonal but for rounding are exactly so."""
+        factor = self.solution.on_columns(columns).factor
+        factor[:, :-1][np.triu(np.abs(factor) < _ONLY_ROUNDING * np.hypot.reduce(factor, axis=0), 1)[:, :-1]] = 0
+        return solve_factor(factor, len(columns), self.solution.tol)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,7 +95,7 @@ class Subsets(Result):
             if not 1 <= number <= len(self.models):
                 raise RError(f"subscript out of bounds: id counts the models from 1 to {len(self.models)}")
             columns = self.models[int(number) - 1][0]
-            results.append(result(self.regressors.solution.on_columns(columns), self.names_of(columns)))
+            results.append(result(self.regressors.on_columns(columns), self.names_of(columns)))
         return results[0] if len(results) == 1 else results
 
     def names_of(self, columns: Sequence[int]) -> list[str]:

@@ -14,8 +14,9 @@ from rlm.linear.call import ModelCall
 from rlm.linear.fit import Fit
 from rlm.linear.fitting import fit_frame
 from rlm.linear.term_effects import chosen_positions
+from rlm.selection.subset_methods import Plan, best_subsets
 from rlm.selection.subset_results import Regressors, Subsets
-from rlm.selection.subset_search import Problem, Ranking, Subset, backward_path, forward_path, search_all
+from rlm.selection.subset_search import Problem
 from rlm.settings import r_name
 from rlm.solver.householder import triangularize
 from rlm.solver.least_squares import solve
@@ -24,9 +25,6 @@ from rlm.vectors.coerce import as_count, as_flag, as_numeric, as_value
 from rlm.vectors.values import Columns, Floats
 
 _MAX_COLUMNS, _MAX_BEST = 50, 40
-# A ridge this small makes dependent columns independent, and moves no other sum of squares beyond its last digits.
-_RIDGE = 1e-7
-_SPARE_PLACES = 8
 
 
 def regsubsets(
@@ -91,7 +89,8 @@ def regsubsets(
         free = [j for j in searched if j in free]
         problem, independent = _problem(given, fixed, free), sum(j not in dependent for j in free)
         nested = count == 1 if nested is None else as_flag(nested, "nested")
-        found = _search(problem, independent, method, count, min(largest - len(fixed), independent), nested)
+        plan = Plan(method, count, min(largest - len(fixed), independent), independent, nested, len(inside))
+        found = best_subsets(problem, plan)
     models = [(tuple(sorted([*fixed, *(free[j] for j in chosen)], key=order.index)), rss) for chosen, rss in found]
     return Subsets(given, call, method, count, largest, order, searched, inside, outside, models)
 
@@ -177,61 +176,3 @@ def _problem(given: Regressors, fixed: list[int], free: list[int]) -> Problem:
     lengths = np.hypot.reduce(factor[:, :-1], axis=0)
     factor[:, :-1] /= np.where(lengths > 0, lengths, 1)
     return Problem(triangularize(factor)[len(fixed) :, len(fixed) :], given.solution.tol)
-
-
-def _search(
-    problem: Problem, independent: int, method: str, count: int, largest: int, nested: bool
-) -> list[tuple[Subset, float]]:
-    """The best subsets by size, and then by fit. The first `independent` columns are the independent ones."""
-    if largest < 1:
-        raise RError("no variables to choose from: nvmax must exceed the number that are forced in")
-    if method == "exhaustive":
-        subsets = _exhaustive(problem, independent, count, largest)
-    else:
-        subsets = (_forward if method == "forward" else _backward)(problem, independent, count, largest, nested)
-    scored = {subset: problem.rss(subset) for subset in subsets if len(subset) <= largest}
-    # Subsets that span the same space tie but for rounding, and the one with the earlier columns goes first.
-    ranked = sorted(scored, key=lambda subset: (len(subset), float(f"{scored[subset]:.10e}"), subset[::-1]))
-    by_size: dict[int, list[tuple[Subset, float]]] = {}
-    for subset in ranked:
-        if scored[subset] < np.inf:
-            by_size.setdefault(len(subset), []).append((subset, scored[subset]))
-    return [model for models in by_size.values() for model in models[:count]]
-
-
-def _exhaustive(problem: Problem, independent: int, count: int, largest: int) -> list[Subset]:
-    if independent < problem.width:
-        ridge = _RIDGE * np.eye(problem.width, problem.width + 1)
-        problem, count = Problem(np.vstack([problem.factor, ridge]), 0.0), count + _SPARE_PLACES
-    ranking = Ranking(count, largest)
-    search_all(problem, ranking)
-    return [*ranking.subsets(), *_leading(largest)]
-
-
-def _leading(largest: int) -> list[Subset]:
-    return [tuple(range(size)) for size in range(1, largest + 1)]
-
-
-def _forward(problem: Problem, independent: int, count: int, largest: int, nested: bool) -> list[Subset]:
-    path, tried = [], []
-    for chosen, rss in forward_path(problem, largest):
-        path.append(tuple(sorted(chosen)))
-        tried += [tuple(sorted([*chosen[:-1], j])) for j in np.argsort(rss)[:count].tolist() if rss[j] < np.inf]
-    return path if nested else _beside_path(problem, path, tried)
-
-
-def _backward(problem: Problem, independent: int, count: int, largest: int, nested: bool) -> list[Subset]:
-    steps = [tuple(columns) for columns in backward_path(problem, list(range(independent)))]
-    path = steps[::-1][:largest]
-    if nested:
-        return path
-    # leaps sees the leading columns of every model on the way too.
-    passed = {columns[:size] for columns in steps for size in range(1, min(len(columns), largest) + 1)}
-    return _beside_path(problem, path, list(passed))
-
-
-def _beside_path(problem: Problem, path: list[Subset], seen: list[Subset]) -> list[Subset]:
-    seen, own = [*seen, *_leading(len(path))], list(map(problem.rss, path))
-    if better := sorted({len(subset) for subset in seen if problem.rss(subset) < own[len(subset) - 1]}):
-        warn(f"model with initial ({','.join(map(str, better))}) variables was better, and is reported")
-    return [*path, *seen]

@@ -117,8 +117,8 @@ def _t_value(r: float, n: int) -> float:
 
 
 def _kendall_exact(tau: float, n: int, alternative: str) -> tuple[dict[str, float], float]:
-    concordant, chances = round((tau + 1) * n * (n - 1) / 4), rank_distributions.concordant_pairs(n)
-    return {"T": float(concordant)}, p_value_of(alternative, *rank_distributions.tails(chances, concordant))
+    concordant = round((tau + 1) * n * (n - 1) / 4)
+    return {"T": float(concordant)}, p_value_of(alternative, *rank_distributions.kendall_tails(concordant, n))
 
 
 def _kendall(

@@ -108,9 +108,16 @@ def _one_sample(given: Groups, cdf: Callable[[np.ndarray], Any], alternative: st
     elif alternative == "two.sided":
         p_value = 1 - _two_sided_cdf(gap, n)
     else:
-        # R has no p-value for a gap that is only rounding error.
-        p_value = math.nan if gap > 0 and 1 - gap == 1 else float(special.smirnov(n, max(gap, 0)))
+        p_value = _one_sided_tail(gap, n)
     return _result(given, alternative, exact, gap, p_value)
+
+
+def _one_sided_tail(gap: float, n: int) -> float:
+    """Birnbaum and Tingey's (1951) sum. R has no p-value where rounding makes the base of its last term negative."""
+    if gap > 0 and 1 - gap - math.floor(n * (1 - gap)) / n < 0:
+        warn("NaNs produced")
+        return math.nan
+    return math.nan if gap > 0 and 1 - gap == 1 else float(special.smirnov(n, max(gap, 0)))
 
 
 def _limit_tail(x: float, alternative: str) -> float:

@@ -10,6 +10,8 @@ from scipy import special
 from rlm.errors import RError
 
 _MOST_WORK = 2e9
+_LARGEST_FACTORIAL = 170
+_LOG_ROOT_TAU = 0.9189385332046728
 
 
 def _affordable(work: float) -> None:
@@ -27,11 +29,32 @@ def tails(chances: np.ndarray, statistic: float) -> tuple[float, float]:
     return at_most(round(statistic)), at_most(largest - round(statistic))
 
 
+def kendall_tails(concordant: int, n: int) -> tuple[float, float]:
+    """A small upper tail is the rounding error of the lower one in R, so the arithmetic keeps R's order."""
+    if n > _LARGEST_FACTORIAL:
+        raise RError(f"the exact p-value is for at most {_LARGEST_FACTORIAL} pairs: use exact=False")
+    cdf = np.append(0, _orders_by_concordance(n).cumsum() / _factorial(n))
+    return float(min(cdf[concordant + 1], 1)), float(max(1 - cdf[concordant], 0))
+
+
 @functools.lru_cache(maxsize=16)
-def concordant_pairs(n: int) -> np.ndarray:
-    """Kendall's count: the k-th value adds 0 to k - 1 pairs, each as likely as the others."""
-    _affordable(n**4 / 8)
-    return functools.reduce(np.convolve, (np.full(k, 1 / k) for k in range(1, n + 1)))
+def _orders_by_concordance(n: int) -> np.ndarray:
+    """The k-th value adds 0 to k - 1 concordant pairs, in one way each."""
+    ways = np.ones(1)
+    for k in range(2, n + 1):
+        ways, before = np.zeros(len(ways) + k - 1), ways
+        for added in range(k):
+            ways[added : added + len(before)] += before
+    return ways
+
+
+def _factorial(n: int) -> float:
+    """With R's rounding: a plain product at first, and then Stirling's series."""
+    if n < 50:
+        return math.prod(map(float, range(2, n + 1)))
+    x = n + 1.0
+    series = (1 / 12 - (1 / 360 - 1 / 1260 / x / x) / x / x) / x
+    return math.exp((x - 0.5) * math.log(x) - x + _LOG_ROOT_TAU + series)
 
 
 @functools.lru_cache(maxsize=16)

@@ -28,6 +28,15 @@ def test_measures_equal_those_from_refitting(sample_frame, weights):
         assert_allclose(rlm.covratio(m)[i], np.linalg.det(rlm.vcov(without, False)) / np.linalg.det(covariance))
 
 
+def test_a_far_row_keeps_its_digits(sample_frame):
+    d = sample_frame(20)
+    d["y"] += 1e4
+    d.loc[3, "x"] = 1e4
+    m = lm("y ~ x + z", d)
+    miss = d["y"][3] - rlm.predict(rlm.update(m, data=d.drop(3)), d.loc[[3]])[3]
+    assert_allclose(rlm.rstandard(m, type="predictive")[3], miss, rtol=3e-8)
+
+
 def test_leverage_one_is_exact_in_an_ill_conditioned_model_of_many_blocks(sample_frame):
     d = sample_frame(60_000)
     d["x"] += 1e5

@@ -1,0 +1,52 @@
+"""Leverages and residuals that keep their digits on rows that nearly have a coefficient to themselves.
+
+There, 1 - h and the residual are small differences of large numbers. The other entries in that row of the hat matrix
+give both without cancellation: their squares sum to h (1 - h), and the whole row is orthogonal to the residuals.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rlm.diagnostics.models import rows_of
+from rlm.linear.fit import Fit
+from rlm.printing.numbers import EPSILON
+from rlm.vectors.values import Floats
+
+_HIGH = 0.9
+
+
+class Leverage(NamedTuple):
+    """For each row of the frame; the residuals are weighted. The arrays may be the fit's own: never change them."""
+
+    hat: Floats
+    residuals: Floats
+
+    @classmethod
+    def of(cls, fit: Fit) -> "Leverage":
+        """A row with a coefficient to itself has a leverage of exactly one, and no residual."""
+        hat, residuals = fit.leverages, fit.weighted_residuals
+        if not hat.max() > _HIGH:
+            return cls(hat, residuals)
+        high, hat, residuals = np.flatnonzero(hat > _HIGH), hat.copy(), residuals.copy()
+        squares, products = _off_diagonal_sums(fit, high, residuals.reshape(len(hat), -1))
+        is_alone = squares < 10 * EPSILON
+        hat[high] = np.where(is_alone, 1, 1 - squares / hat[high])
+        corrected = np.where(is_alone, 0, -products.T / hat[high]).T
+        residuals[high] = corrected.reshape(residuals[high].shape)
+        return cls(hat, residuals)
+
+
+def _off_diagonal_sums(fit: Fit, high: NDArray[np.intp], residuals: Floats) -> tuple[Floats, Floats]:
+    """Of the other entries in these rows of the hat matrix: their squares, and their products with the residuals."""
+    roots = np.ones(fit.x.length) if fit.weights is None else np.sqrt(fit.weights)
+    directions = rows_of(fit.x, high).times(fit.solution.inverse) * roots[high, None]
+    squares, products = np.zeros(len(high)), np.zeros((len(high), residuals.shape[1]))
+    for rows, block in fit.x.blocks():
+        entries = directions @ (fit.solution.inverse.T @ block) * roots[rows]
+        here = np.flatnonzero((high >= rows.start) & (high < rows.stop))
+        entries[here, high[here] - rows.start] = 0
+        squares += np.einsum("ij,ij->i", entries, entries)
+        products += entries @ residuals[rows]
+    return squares, products
