@@ -12,15 +12,16 @@ from rlm.plots.effects import termplot
 from rlm.plots.envelopes import qqPlot
 from rlm.plots.files import dev_off, pdf, png, svg
 from rlm.plots.generic import plot
-from rlm.plots.groups import interaction_plot, jitter
+from rlm.plots.groups import interaction_plot
 from rlm.plots.histograms import hist
 from rlm.plots.intervals import boxcox
+from rlm.plots.jittering import jitter
 from rlm.plots.labels import axis, box, mtext, text, title
 from rlm.plots.legends import legend
-from rlm.plots.matrices import pairs, panel_smooth
+from rlm.plots.matrices import pairs
 from rlm.plots.normal import ppoints, qqline, qqnorm, qqplot
 from rlm.plots.parameters import par
-from rlm.plots.scatter import curve, lines, matlines, matplot, points
+from rlm.plots.scatter import curve, lines, matlines, matplot, panel_smooth, points
 from rlm.plots.smoother import lowess
 
 __all__ = [

@@ -72,7 +72,7 @@ def barplot(
     if names:
         axis = ax.yaxis if horiz else ax.xaxis
         name_ticks(axis, starts + across / 2, names)
-        axis.set_tick_params(label1On=True)
+        axis.set_tick_params(which="major", reset=False, **{"labelleft" if horiz else "labelbottom": True})
     if legend_text is not None and legend_text is not False:
         entries = RowLabels.of(pd.DataFrame(height)).names() if legend_text is True else legend_text
         legend("topright", legend=entries, fill=style.col, ax=ax)

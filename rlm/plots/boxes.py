@@ -42,7 +42,6 @@ class Box:
     out: np.ndarray
 
 
-@np.errstate(all="ignore")
 def _box(values: np.ndarray, coef: float) -> Box:
     if not coef >= 0:
         raise RError("'coef' must not be negative")

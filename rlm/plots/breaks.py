@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rlm.errors import RError
+from rlm.printing.numbers import EPSILON
 from rlm.vectors.coerce import as_numeric
 
 MOST_INTERVALS = 1_000_000
@@ -66,7 +67,7 @@ def log_ticks(low: float, high: float) -> np.ndarray:
 def _unit(low: float, high: float, n: int, fewest: int, shrink: float, bias: float, bias_to_five: float) -> float:
     """The step, 1, 2, 5 or 10 times a power of ten, nearest to an nth of the range. A bias favours larger steps."""
     size = max(abs(low), abs(high)) or 1.0
-    if high - low < 3 * size * (1 + 1 / (1 + bias)) * max(n, 1) * sys.float_info.epsilon:
+    if high - low < 3 * size * (1 + 1 / (1 + bias)) * max(n, 1) * EPSILON:
         cell = (9 + size / 10 if size > 10 else size) * shrink / max(fewest, 1)
     else:
         cell = min(high - low, _WIDEST) / max(n, 1)

@@ -13,12 +13,12 @@ import threading
 import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from rlm.errors import RError
-from rlm.plots.display import quiet
+from rlm.plots.display import quiet, show_after_cell
 from rlm.plots.style import Style
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ MOST_PANELS = 400
 LINE = 1.2
 
 _text_sizes: weakref.WeakKeyDictionary[Axes, float] = weakref.WeakKeyDictionary()
+_pyplot_pages: weakref.WeakSet[Any] = weakref.WeakSet()
 _pyplot_lock = threading.Lock()
 
 
@@ -155,6 +156,8 @@ def make_current(ax: Axes) -> Axes:
     if not isinstance(ax, Axes):
         raise RError(f"'ax' must be one matplotlib Axes, not {type(ax).__name__}")
     device().current = ax
+    if ax.figure.canvas.manager:
+        _pyplot_pages.add(ax.figure.figure)
     if ax.figure.canvas.required_interactive_framework:
         ax.figure.canvas.draw_idle()
     return quiet(ax)
@@ -217,12 +220,11 @@ def current_plot(ax: Axes | None) -> Axes:
         return make_current(ax)
     last = device().current
     page: Any = last and last.figure.figure
-    if last and (_is_open(page) or not hasattr(page, "number")):
+    if last and (_is_open(page) or page not in _pyplot_pages):
         return make_current(last)
     if not device().file and pyplot.get_fignums() and pyplot.gcf().axes:
         return make_current(pyplot.gca())
     if last and "inline" in get_backend():
-        # An earlier cell showed and closed this figure. A cell shows only what pyplot creates, so pyplot gets it anew.
-        pyplot.figure(FigureClass=cast(Any, lambda *args, **kwargs: page))
+        show_after_cell(page)
         return last
     raise RError("plot.new has not been called yet: draw a plot first, or say where to draw with ax=")

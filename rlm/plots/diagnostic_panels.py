@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rlm.arguments import checked
 from rlm.errors import RError
 from rlm.plots.breaks import pretty
 from rlm.plots.device import text_size
+from rlm.plots.extremes import most_extreme
 from rlm.plots.legends import legend
 from rlm.plots.marks import draw_label, draw_line, draw_margin_text, draw_points, draw_rules, draw_segments, draw_sloped
 from rlm.plots.normal import normal_scores, quartile_line
@@ -56,11 +58,13 @@ class Panels:
     style: Style
     label_rows: Callable[[np.ndarray], list[str]]
     id_n: int
-    cex_id: float
+    label_style: Style
     label_pos: list[int]
     qqline: bool
     cook_levels: np.ndarray
     cook_style: Style
+    cook_legend: dict[str, Any] | None
+    panel: Callable[..., Any] | None
     add_smooth: bool
     iter_smooth: int
     extend_ylim_f: Any
@@ -108,15 +112,16 @@ class Panels:
             return np.sqrt(level * self.rows.rank * (1 - leverage) / leverage)
 
         edge, pen = ax.get_xlim()[1], self.cook_style
-        along = np.linspace(start, edge, 101)
+        along, look = np.linspace(start, edge, 101), self.label_style.but(col=pen.col, xpd=True)
         for level in self.cook_levels:
             for sign in (1, -1):
                 draw_line(ax, along, sign * residual(level, along), pen)
                 height = sign * residual(level, min(edge, 0.99))
                 if min(ax.get_ylim()) <= height <= max(ax.get_ylim()):
-                    draw_label(ax, edge, height, number_as_text(level), pen.but(cex=self.cex_id, xpd=True), 4, 0.25)
-        key: dict[str, Any] = {"lty": pen.lty, "col": pen.col, "text_col": pen.col, "bty": "n", "x_intersp": 0.5}
-        legend("bottomleft", legend="Cook's distance", ax=ax, **key)
+                    draw_label(ax, edge, height, number_as_text(level), look, 4, 0.25)
+        if self.cook_legend is not None:
+            key = {"x": "bottomleft", "legend": "Cook's distance", "lty": pen.lty, "bty": "n", "x_intersp": 0.5}
+            checked(legend)(**{**key, "col": pen.col, "text_col": pen.col, "ax": ax, **self.cook_legend})
 
     def residuals_vs_levels(self, ax: Axes) -> None:
         """In place of the last when every row has the same leverage. The first factor varies slowest along x."""
@@ -172,6 +177,9 @@ class Panels:
         draw_points(ax, x[shown], y[shown], self.style.but(lwd=1))
 
     def _scatter(self, ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
+        if self.panel:
+            self.panel(x.copy(), y.copy())
+            return
         self._points(ax, x, y)
         if self.add_smooth:
             draw_line(ax, *smooth_finite(x, y, passes=self.iter_smooth), self.style.but(col=2))
@@ -188,18 +196,9 @@ class Panels:
             raise RError(f"invalid 'pos' value: {cause}")
         for row, label in zip(rows, self.label_rows(rows), strict=True):
             side = pos or self.label_pos[int(x[row] > middle)]
-            draw_label(ax, x[row], y[row], label, Style(cex=self.cex_id), side, offset=0.35)
+            draw_label(ax, x[row], y[row], label, self.label_style, side, offset=0.35)
 
 
 def _from_zero(values: np.ndarray, stretch: float = 1) -> np.ndarray:
     """The range from zero to the largest value; not finite if there is none, as in a saturated model."""
     return np.array([0, stretch]) * finite_range(values)[1]
-
-
-def most_extreme(sizes: np.ndarray, count: int) -> np.ndarray:
-    """The positions of the largest few: largest first, NaN last, and the earlier first among equals."""
-    sizes = np.where(np.isnan(sizes), -np.inf, sizes)
-    if not (count := min(count, len(sizes))):
-        return np.array([], dtype=int)
-    candidates = np.flatnonzero(sizes >= np.partition(sizes, -count)[-count])
-    return candidates[np.argsort(-sizes[candidates], kind="stable")[:count]]

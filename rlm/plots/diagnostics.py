@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rlm.arguments import checked
+from rlm.arguments import checked, refuse_unused
 from rlm.diagnostics.deletion import Deletions
 from rlm.errors import RError, list_some, warn
 from rlm.language.deparse import deparse_lines
@@ -17,8 +20,9 @@ from rlm.linear.fit import Fit, as_fit
 from rlm.plots.device import LINE, device, next_plots, shares_own_page, style_from, text_size
 from rlm.plots.diagnostic_panels import Observations, Panels
 from rlm.plots.display import panels
+from rlm.plots.legends import legend
 from rlm.plots.marks import checked_side, draw_margin_text, lettering
-from rlm.plots.style import Style, listed, recycled
+from rlm.plots.style import Style, checked_size, listed, of_points, recycled
 from rlm.plots.window import as_title, draw_page_title, draw_titles
 from rlm.printing.numbers import format_number
 from rlm.vectors.coerce import as_count, as_numeric, as_strings, as_vector
@@ -38,6 +42,7 @@ _CAPTIONS = (
 )
 _CONSTANT_LEVERAGE = "Constant Leverage:\n Residuals vs Factor Levels"
 _LONGEST_CALL = 75
+_NO_CHANGES: Mapping[str, Any] = MappingProxyType({})
 
 
 @checked
@@ -45,6 +50,7 @@ def plot_model(
     model: Fit,
     which: Any = (1, 2, 3, 5),
     caption: Any = _CAPTIONS,
+    panel: Callable[..., Any] | None = None,
     *,
     sub_caption: str | None = None,
     main: Any = "",
@@ -55,6 +61,7 @@ def plot_model(
     cook_levels: Any = (0.5, 1.0),
     cook_col: Any = 8,
     cook_lty: Any = 2,
+    cook_legendChanges: Mapping[str, Any] | None = _NO_CHANGES,
     add_smooth: bool = True,
     iter_smooth: int = 3,
     label_pos: Any = (4, 2),
@@ -68,6 +75,9 @@ def plot_model(
     fit, numbers = as_fit(model, "plot"), set(as_numeric(which, "which").tolist())
     if not numbers or not numbers <= {1, 2, 3, 4, 5, 6}:
         raise RError("'which' must be in 1:6")
+    if not (panel is None or callable(panel)):
+        raise RError('could not find function "panel": give a function of x and y, such as panel_smooth')
+    cex_caption, cex_oma_main = checked_size(cex_caption, "cex.caption"), checked_size(cex_oma_main, "cex.oma.main")
     rows = _observations(fit)
     if numbers & {2, 3, 5, 6} and (certain := np.flatnonzero(rows.leverage >= 1) + 1).size:
         warn(f"not plotting observations with leverage one:\n  {list_some(certain, 50)}")
@@ -78,11 +88,13 @@ def plot_model(
         style=style_from(parameters),
         label_rows=_labeller(fit, rows, labels_id),
         id_n=int(id_n or 0),
-        cex_id=cex_id,
+        label_style=Style(cex=checked_size(cex_id, "cex.id")),
         label_pos=[checked_side(side, "label.pos") for side in recycled(label_pos, 2)],
         qqline=qqline,
         cook_levels=as_numeric([] if cook_levels is None else cook_levels, "cook.levels"),
         cook_style=Style().updated({"col": cook_col, "lty": cook_lty}),
+        cook_legend=None if cook_legendChanges is None else _legend_arguments(cook_legendChanges),
+        panel=panel and partial(panel, **of_points(parameters)),
         add_smooth=add_smooth,
         iter_smooth=as_count(iter_smooth, "iter.smooth", 1000),
         extend_ylim_f=as_numeric(extend_ylim_f, "extend.ylim.f"),
@@ -93,8 +105,7 @@ def plot_model(
     titled_page = shares_own_page(len(chosen), ax) or (ax is None and device().layout.oma[2] >= 1)
     subtitle, axes = _call_text(fit) if sub_caption is None else sub_caption, []
     for (method, heading), cell in zip(chosen, next_plots(len(chosen), ax), strict=True):
-        with np.errstate(all="ignore"):
-            method(cell)
+        method(cell)
         _draw_headings(cell, as_title(heading), as_title(main), cex_caption, draw.style)
         if alone:
             draw_titles(cell, Style(sub=subtitle))
@@ -104,7 +115,6 @@ def plot_model(
     return panels(axes)
 
 
-@np.errstate(all="ignore")
 def _observations(fit: Fit) -> Observations:
     """Rows of zero weight are left out. Those that na.exclude dropped keep their places, as NaN."""
     deletions = Deletions(fit)
@@ -137,6 +147,14 @@ def _labeller(fit: Fit, observations: Observations, labels_id: Any) -> Callable[
     if len(labels) != len(fit.frame):
         raise RError(f"'labels.id' must have one label for each of the {len(fit.frame)} rows of the fit")
     return lambda rows: [label or "NA" for label in as_strings(labels[observations.in_frame[rows]])]
+
+
+def _legend_arguments(changes: Any) -> dict[str, Any]:
+    if not isinstance(changes, Mapping):
+        raise RError("is.list(val) is not TRUE: give cook_legendChanges a dict of arguments to legend(), or None")
+    arguments = {str(name).replace(".", "_"): value for name, value in changes.items()}
+    refuse_unused(arguments, inspect.signature(legend).parameters)
+    return arguments
 
 
 def _chosen_panels(draw: Panels, numbers: list[int], captions: list[Any]) -> list[tuple[Callable[[Axes], None], Any]]:

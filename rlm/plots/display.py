@@ -1,6 +1,6 @@
-"""What a notebook shows of a plot function's result: like R's invisible values, nothing."""
+"""What a notebook shows of a plot: the figure, but like R's invisible values, nothing of the function's result."""
 
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -42,3 +42,27 @@ def invisible(result: T, **attributes: Any) -> T:
     """The same result, which a notebook prints only once it has a name: `hist(x)` is silent, and `h` is not."""
     vars(result).update(attributes, _ipython_display_=partial(_show_if_named, result))
     return result
+
+
+def show_after_cell(page: Any) -> None:
+    """Show once more a figure that an earlier cell showed and closed, when this cell has finished adding to it."""
+    from IPython.core.getipython import get_ipython
+
+    # A script that a notebook starts inherits its backend, but has no cells.
+    if shell := get_ipython():
+        _waiting_pages(shell)[page] = None
+
+
+@cache
+def _waiting_pages(shell: Any) -> dict[Any, None]:
+    from IPython.display import display
+
+    pages: dict[Any, None] = {}
+
+    def show_pages() -> None:
+        waiting = list(pages)
+        pages.clear()
+        display(*waiting)
+
+    shell.events.register("post_execute", show_pages)
+    return pages

@@ -13,23 +13,19 @@ from rlm.plots.additions import abline, polygon
 from rlm.plots.additions import grid as draw_grid
 from rlm.plots.colors import adjustcolor
 from rlm.plots.coordinates import Points
-from rlm.plots.diagnostic_panels import most_extreme
-from rlm.plots.marks import draw_label
+from rlm.plots.extremes import label_inwards, noteworthy
 from rlm.plots.normal import ppoints, quartile_line
 from rlm.plots.scatter import plot_points
-from rlm.plots.style import Style
 from rlm.printing.containers import element_naming, named_vector
 from rlm.probability import dnorm, dt, qnorm, qt, rnorm
-from rlm.vectors.coerce import as_count, as_number, as_numeric
-from rlm.vectors.values import Floats
+from rlm.vectors.coerce import as_count, as_number, as_numeric, as_value
+from rlm.vectors.values import Columns, Floats
 
-_LABELLED = 2
 _MOST_REPS = 100_000
 # Huber's tuning constant, and the median size of a standard normal draw.
 _HUBER, _MEDIAN_SIZE = 1.345, 0.6745
 
 
-@np.errstate(all="ignore")
 def qqPlot(
     x: Any,
     *,
@@ -59,7 +55,7 @@ def qqPlot(
     level = 0.95 if envelope is True else as_number(envelope, "envelope")
     sample, df = (_in_place(fit), fit.df_residual - 1) if fit else (x, df)
     values = as_numeric(sample)
-    if np.ndim(sample) != 1:
+    if isinstance(as_value(sample), Columns):
         raise RError("qqPlot() takes a vector or a model: give one column")
     order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
     if len(order) < 2 or not np.isfinite(values[order]).all() or not 0 <= level < 1 or (law == "t" and not df):
@@ -93,13 +89,12 @@ def _in_place(fit: Fit) -> Any:
 
 
 def _label_extremes(ax: Any, sample: Any, order: np.ndarray, z: Floats, y: Floats, by_position: bool) -> Any:
-    chosen = most_extreme(np.abs(y - y.mean()), _LABELLED)
+    chosen = noteworthy(y - y.mean())
     chosen = chosen[np.argsort(order[chosen])] if by_position else chosen
     rows, positions = element_naming(sample, len(sample)), order[chosen] + 1
     numbers = list(map(str, positions))
     labels = rows.labels(rows.origin[order[chosen]]) or numbers
-    for i, label in zip(chosen, labels, strict=True):
-        draw_label(ax, z[i], y[i], label, Style(), pos=2 if z[i] > 0 else 4, offset=0.25)
+    label_inwards(ax, z[chosen], y[chosen], labels)
     return named_vector(positions, None if labels == numbers else labels)
 
 

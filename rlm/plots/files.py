@@ -2,6 +2,7 @@
 
 import os
 import re
+from typing import Any
 
 from rlm.errors import RError, choose
 from rlm.plots.device import Device, File, open_devices
@@ -83,16 +84,24 @@ def dev_off() -> None:
     file = open_devices.stack.pop().file
     if file is None:
         open_devices.stack.append(Device())
-    elif file.format == "pdf":
+    else:
+        _write(file)
+
+
+def _write(file: File) -> None:
+    from matplotlib.transforms import Bbox
+
+    # The whole page, also where rcParams ask for a tight one.
+    whole: dict[str, Any] = {"dpi": file.dpi, "bbox_inches": Bbox.from_bounds(0, 0, *file.inches)}
+    if file.format == "pdf":
         from matplotlib.backends.backend_pdf import PdfPages
 
         with PdfPages(file.path) as document:
             for page in file.pages:
-                document.savefig(page, dpi=file.dpi, bbox_inches=page.bbox_inches)
+                document.savefig(page, **whole)
     else:
         for number, page in enumerate(file.pages, 1):
-            path = _numbered(os.fspath(file.path), number)
-            page.savefig(path, format=file.format, dpi=file.dpi, bbox_inches=page.bbox_inches)
+            page.savefig(_numbered(os.fspath(file.path), number), format=file.format, **whole)
 
 
 def _numbered(path: str, number: int) -> str:

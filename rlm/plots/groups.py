@@ -1,4 +1,4 @@
-"""Plotting data that falls in groups: the means of two factors' cells, and noise that parts equal values."""
+"""The means of the cells of two factors, as a line for each level of one."""
 
 from __future__ import annotations
 
@@ -9,16 +9,11 @@ import numpy as np
 import pandas as pd
 
 from rlm.describe.grouping import tapply
-from rlm.describe.inputs import per_row
 from rlm.errors import RError, choose
 from rlm.language.callsite import argument_text
 from rlm.plots.labels import axis
 from rlm.plots.legends import legend as draw_legend
 from rlm.plots.scatter import matplot
-from rlm.printing.containers import element_naming
-from rlm.printing.rounding import round_
-from rlm.probability.draws import runif
-from rlm.vectors.coerce import as_number, as_numeric
 from rlm.vectors.factors import as_factor
 from rlm.vectors.moments import mean
 
@@ -74,22 +69,3 @@ def interaction_plot(
             ax=ax,
         )
     return ax
-
-
-def jitter(x: Any, factor: float = 1, amount: float | None = None) -> Any:
-    """Add uniform noise of up to `amount`; by default, `factor` fifths of the least gap between values. R: `jitter`.
-
-    >>> set_seed(1)
-    >>> show(jitter([1, 1, 2]))
-    [1] 0.9062035 0.9488496 2.0291413
-    """
-    values, factor = as_numeric(x), as_number(factor, "factor")
-    if np.ndim(x) > 1 or not (finite := values[np.isfinite(values)]).size:
-        raise RError("'x' must be numeric: give a vector with at least one finite value")
-    spread = np.ptp(finite) or abs(finite[0]) or 1
-    if amount is None:
-        distinct = np.unique(round_(finite, 3 - int(np.floor(np.log10(spread)))))
-        gap = np.diff(distinct).min() if len(distinct) > 1 else (distinct[0] or spread) / 10
-        amount = factor / 5 * abs(gap)
-    reach = as_number(amount, "amount") or factor * spread / 50
-    return per_row(values + runif(len(values), -reach, reach), x, element_naming(x, len(values)))

@@ -32,7 +32,6 @@ class Histogram(RList):
         return f'{super()._text(digits, **print_args)}attr(,"class")\n[1] "histogram"\n'
 
 
-@np.errstate(all="ignore")
 def hist(
     x: Any,
     breaks: Any = "Sturges",

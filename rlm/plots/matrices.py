@@ -8,12 +8,11 @@ import numpy as np
 from rlm.arguments import checked
 from rlm.design.formula import is_formula
 from rlm.errors import RError
-from rlm.plots.coordinates import columns_of, coordinates
+from rlm.plots.coordinates import columns_of
 from rlm.plots.device import (
     MOST_PANELS,
     Layout,
     add_panel,
-    current_plot,
     make_current,
     new_page,
     style_from,
@@ -22,15 +21,13 @@ from rlm.plots.device import (
 )
 from rlm.plots.display import panels
 from rlm.plots.formulas import formula_variables
-from rlm.plots.marks import draw_line, draw_points, lettering
-from rlm.plots.smoother import smooth_finite
+from rlm.plots.marks import draw_points, lettering
+from rlm.plots.style import checked_size, of_points
 from rlm.plots.window import draw_page_title, open_plot, style_ticks
 from rlm.printing.foreign import is_table
 from rlm.printing.layout import display_width
 from rlm.vectors.coerce import as_strings
 from rlm.vectors.values import Value, as_floats
-
-_OF_POINTS = {"col", "bg", "pch", "cex", "lty", "lwd"}
 
 
 def pairs(x: Any, labels: Any = None, panel: Callable[..., Any] | None = None, **parameters: Any) -> Any:
@@ -74,7 +71,8 @@ def plot_pairs(
         raise RError(f"figure margins too large: {count} columns need {count**2:,} panels. Choose at most 20 columns")
     if labels is not None and len(names := as_strings(labels, "labels")) != count:
         raise RError(f"'labels' must have one label for each of the {count} columns")
-    style = style_from(parameters)
+    style, gap = style_from(parameters), checked_size(gap, "gap")
+    cex_labels = None if cex_labels is None else checked_size(cex_labels, "cex.labels")
     values = [as_floats(column) for column in columns]
     axes = panels(_grid(count, gap, bool(style.main)) if ax is None else users_axes(ax, count**2)).reshape(count, -1)
     for (row, column), cell in np.ndenumerate(axes):
@@ -87,7 +85,7 @@ def plot_pairs(
         if row == column:
             _name_panel(cell, names[row], cex_labels, max(map(display_width, names)))
         elif function := (panel if draw is True else draw):
-            function(values[column], values[row], **{name: parameters[name] for name in parameters.keys() & _OF_POINTS})
+            function(values[column], values[row], **of_points(parameters))
         else:
             draw_points(cell, values[column], values[row], style)
     draw_page_title(make_current(axes[-1, -1]), style.main, 1.5 * style.cex_main, style.font_main, style.col_main)
@@ -112,24 +110,3 @@ def _name_panel(ax: Any, name: str, cex: float | None, longest: int) -> None:
         room = 0.9 * ax.bbox.width * 72 / ax.figure.dpi
         cex = float(np.clip(room / (0.62 * text_size(ax) * max(longest, 1)), 0.8, 2))
     ax.text(0.5, 0.5, name, transform=ax.transAxes, ha="center", va="center", **lettering(ax, name, cex))
-
-
-def panel_smooth(
-    x: Any,
-    y: Any,
-    *,
-    col_smooth: Any = 2,
-    span: float = 2 / 3,
-    iter: int = 3,
-    ax: Any = None,
-    **parameters: Any,
-) -> Any:
-    """Add points and their lowess line to the current plot: a panel for `pairs` or `termplot`. R: `panel.smooth`.
-
-    >>> axes = pairs(data("trees"), panel=panel_smooth)
-    """
-    given, style = coordinates(x, y), style_from(parameters)
-    ax = current_plot(ax)
-    draw_points(ax, given.x, given.y, style)
-    draw_line(ax, *smooth_finite(given.x, given.y, span, iter), style.but(col=col_smooth))
-    return ax

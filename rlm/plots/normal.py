@@ -90,7 +90,6 @@ def qqline(
     return abline(*quartile_line(values, shares.tolist(), distribution, qtype, datax), **parameters)
 
 
-@np.errstate(all="ignore")
 def quartile_line(
     values: np.ndarray,
     probs: Sequence[float] = (0.25, 0.75),

@@ -10,11 +10,12 @@ from rlm.errors import RError
 from rlm.language.callsite import argument_text
 from rlm.language.deparse import deparse
 from rlm.language.parse import parse
-from rlm.plots.coordinates import Points, columns_of, numbers
+from rlm.plots.coordinates import Points, columns_of, coordinates, numbers
 from rlm.plots.device import current_plot, style_from
 from rlm.plots.display import invisible
 from rlm.plots.formulas import evaluate_in_x, given_points
-from rlm.plots.marks import checked_type, draw_xy
+from rlm.plots.marks import checked_type, draw_line, draw_points, draw_xy
+from rlm.plots.smoother import smooth_finite
 from rlm.plots.window import open_plot
 from rlm.printing.printable import RList
 from rlm.vectors.coerce import as_count, as_number, as_numeric
@@ -61,6 +62,27 @@ def lines(x: Any, y: Any = None, type: str = "l", *, ax: Axes | None = None, **p
     >>> ax = lines(lowess(cars), col=2, lwd=2)
     """
     return points(x, y, type, ax=ax, **parameters)
+
+
+def panel_smooth(
+    x: Any,
+    y: Any,
+    *,
+    col_smooth: Any = 2,
+    span: float = 2 / 3,
+    iter: int = 3,
+    ax: Axes | None = None,
+    **parameters: Any,
+) -> Axes:
+    """Add points and their lowess line to the current plot: a panel for `pairs` or a model. R: `panel.smooth`.
+
+    >>> axes = pairs(data("trees"), panel=panel_smooth)
+    """
+    given, style = coordinates(x, y), style_from(parameters)
+    ax = current_plot(ax)
+    draw_points(ax, given.x, given.y, style)
+    draw_line(ax, *smooth_finite(given.x, given.y, span, iter), style.but(col=col_smooth))
+    return ax
 
 
 def matplot(
@@ -126,8 +148,7 @@ def curve(
         raise RError("'from' and 'to' must be > 0 with log=\"x\"")
     spaced: Any = np.geomspace if log else np.linspace
     x = spaced(start, stop, as_count(n, "n", _MOST_CURVE_POINTS))
-    with np.errstate(all="ignore"):
-        y = as_numeric(expr(x.copy()) if callable(expr) else evaluate_in_x(expr, xname, x), "expr")
+    y = as_numeric(expr(x.copy()) if callable(expr) else evaluate_in_x(expr, xname, x), "expr")
     if len(y) != len(x):
         raise RError("'expr' did not evaluate to an object of length 'n': it must give one value for each x")
     if add:

@@ -143,11 +143,26 @@ def _check(name: str, value: Any) -> None:
             dashes(kind)
     elif name == "mgp" and not (len(listed(value)) == 3 and np.isfinite(as_numeric(value, name)).all()):
         raise RError('graphical parameter "mgp" has the wrong length: give 3 numbers')
-    elif name.startswith(("cex", "lwd", "asp")):
-        sizes = as_numeric(listed(value), name)
-        is_single = name in ("cex", "lwd") or (isinstance(value, numbers.Real) and value == value)
-        if not sizes.size or not is_single or ((sizes < 0) | (sizes > _LARGEST_SIZE)).any():
-            raise RError(f'invalid value specified for graphical parameter "{name}": give 0 to {_LARGEST_SIZE}')
+    elif name in ("cex", "lwd"):
+        _check_sizes(as_numeric(listed(value), name), name)
+    elif name.startswith(("cex", "asp")):
+        checked_size(value, name)
+
+
+def checked_size(value: Any, name: str) -> float:
+    """One multiple of a default size."""
+    _check_sizes(np.array([value] if isinstance(value, numbers.Real) and value == value else []), name)
+    return float(value)
+
+
+def _check_sizes(sizes: np.ndarray, name: str) -> None:
+    if not sizes.size or ((sizes < 0) | (sizes > _LARGEST_SIZE)).any():
+        raise RError(f'invalid value specified for graphical parameter "{name}": give 0 to {_LARGEST_SIZE}')
+
+
+def of_points(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Those of the user's parameters that go on to a panel function."""
+    return {name: value for name, value in parameters.items() if name in ("col", "bg", "pch", "cex", "lty", "lwd")}
 
 
 def warn_of_unused(parameters: dict[str, Any]) -> None:

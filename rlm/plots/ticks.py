@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num, num2date
-from matplotlib.textpath import text_to_path
+from matplotlib.textpath import TextToPath
 from matplotlib.ticker import Formatter, Locator
 
 from rlm.plots.breaks import linear_ticks, log_ticks
@@ -38,7 +38,7 @@ class SpacedLabels(Formatter):
         labels = self.labels or [label.strip() for label in format_numbers(values, 7)]
         if not len(values):
             return []
-        sample, along_x = self.axis.get_major_ticks(1)[0].label1, self.axis.axis_name == "x"
+        sample, along_x = self.axis.get_major_ticks(1)[0].label1, self.axis is self.axis.axes.xaxis
         font, parallel = sample.get_fontproperties(), (sample.get_rotation() == 0) == along_x
         box = self.axis.axes.bbox
         length = (box.width if along_x else box.height) * 72 / self.axis.axes.figure.dpi
@@ -54,7 +54,7 @@ class SpacedLabels(Formatter):
 
 
 def _width(label: str, font: Any) -> float:
-    return max(text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] for line in label.split("\n"))
+    return max(TextToPath().get_text_width_height_descent(line, font, ismath=False)[0] for line in label.split("\n"))
 
 
 class DateTicks(Locator):

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from rlm.errors import warn
+from rlm.printing.numbers import EPSILON
 from rlm.probability.continuous import standard_normal_quantile
 from rlm.probability.elementwise import Kernel, amend, elementwise, from_log, step, valid, where
 from rlm.probability.incomplete import beta_tail, gamma_tail
 from rlm.probability.saddle_point import log_binomial_term, log_poisson_term
 
 _FUZZ = 1e-7
-_EPSILON = 2.0**-52
 
 
 def _fractional(x: Any) -> Any:
@@ -41,7 +41,7 @@ def _quantile(cdf: Kernel, p: Any, lower: bool, log: bool, mean: Any, variance: 
     """The least count at which `cdf` reaches `p`: bracket it around the normal approximation, then bisect."""
     z = standard_normal_quantile(p, lower, log)
     # A little slack, so that the quantile of a count's own probability is that count.
-    slack = (2 if log else 8) * _EPSILON * (1 if bool(lower) != bool(log) else -1)
+    slack = (2 if log else 8) * EPSILON * (1 if bool(lower) != bool(log) else -1)
     target = p * (1 - slack)
 
     def reached(count: Any) -> Any:
@@ -49,7 +49,7 @@ def _quantile(cdf: Kernel, p: Any, lower: bool, log: bool, mean: Any, variance: 
 
     guess = np.clip(np.rint(mean + np.sqrt(variance) * z), 0, largest)
     settled = ~np.isfinite(z + mean + variance) | (variance <= 0)
-    low, high, stride = guess - 1, guess, np.maximum(1, guess * _EPSILON)
+    low, high, stride = guess - 1, guess, np.maximum(1, guess * EPSILON)
     while np.any((down := reached(low) & ~settled) | (up := ~reached(high) & ~settled)):
         low, high = where(down, low - stride, where(up, high, low)), where(down, low, where(up, high + stride, high))
         stride = 2 * stride

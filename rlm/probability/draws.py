@@ -103,7 +103,6 @@ def _uniforms(count: int) -> np.ndarray:
     return drawn
 
 
-@np.errstate(all="ignore")
 def _stretched(standard: Callable[[int], np.ndarray], varies: Any, count: int, start: Any, scale: Any) -> np.ndarray:
     drawn = _where(varies, count, standard, fill=0.0)
     drawn *= scale
@@ -141,7 +140,6 @@ def rnorm(n: Any, mean: Any = 0, sd: Any = 1) -> np.ndarray:
     return _where((abs(mean) <= _INF) & (sd >= 0) & (sd < _INF), count, draw, mean, sd)
 
 
-@np.errstate(all="ignore")
 def rlnorm(n: Any, meanlog: Any = 0, sdlog: Any = 1) -> np.ndarray:
     """Log-normal draws. R: `rlnorm`.
 
@@ -153,7 +151,6 @@ def rlnorm(n: Any, meanlog: Any = 0, sdlog: Any = 1) -> np.ndarray:
     return np.exp(logs, out=logs, where=~np.isnan(logs))
 
 
-@np.errstate(all="ignore")
 def rexp(n: Any, rate: Any = 1) -> np.ndarray:
     """Exponential draws. R: `rexp`.
 
@@ -206,7 +203,6 @@ def rchisq(n: Any, df: Any, ncp: Any = 0) -> np.ndarray:
     return _where((df >= 0) & (df < _INF) & (ncp >= 0) & (ncp < _INF), count, draw, df, ncp)
 
 
-@np.errstate(all="ignore")
 def rt(n: Any, df: Any, ncp: Any = None) -> np.ndarray:
     """Draws from Student's t. R: `rt`.
 
@@ -225,7 +221,6 @@ def rt(n: Any, df: Any, ncp: Any = None) -> np.ndarray:
         return rnorm(count, ncp) / np.sqrt(rchisq(count, df) / df)
 
 
-@np.errstate(all="ignore")
 def rf(n: Any, df1: Any, df2: Any, ncp: Any = None) -> np.ndarray:
     """Draws from the F distribution. R: `rf`.
 
@@ -266,7 +261,6 @@ def _next_binomial(source: Source, size: float, prob: float) -> Any:
     return binomial_draws.next_binomial(source, size, prob)
 
 
-@np.errstate(all="ignore")
 def rbinom(n: Any, size: Any, prob: Any) -> np.ndarray:
     """Binomial draws, as integers. R: `rbinom`.
 

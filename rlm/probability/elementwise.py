@@ -15,6 +15,7 @@ from rlm.vectors.coerce import as_numeric
 Kernel = Callable[..., Any]
 
 
+# Results work out their p-values as they print, where nothing else silences NumPy.
 @np.errstate(all="ignore")
 def elementwise(kernel: Kernel, *arguments: Any) -> Any:
     """`kernel` on the recycled arguments, in the shape and with the labels of the first of the longest.

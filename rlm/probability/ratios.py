@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from rlm.printing.numbers import EPSILON
 from rlm.probability import noncentral
 from rlm.probability.continuous import dgamma, normal_tail, pgamma, qgamma, standard_normal_quantile
 from rlm.probability.elementwise import (
@@ -101,7 +102,7 @@ def dt(x: Any, df: Any, ncp: Any = None, log: bool = False) -> Any:
     def noncentral_density(x: Any, df: Any, ncp: Any) -> Any:
         cdf = _t_mixture(True, False)
         away = np.log(df / np.abs(x) * np.abs(cdf(x * np.sqrt((df + 2) / df), df + 2, ncp) - cdf(x, df, ncp)))
-        logs = where(np.abs(x) > np.sqrt(df * 2.0**-52), away, _log_t_density(0 * df, df) - ncp * ncp / 2)
+        logs = where(np.abs(x) > np.sqrt(df * EPSILON), away, _log_t_density(0 * df, df) - ncp * ncp / 2)
         logs = where(ncp == 0, _log_t_density(x, df), where(df > 1e8, _log_t_density(x - ncp, df * np.inf), logs))
         return from_log(logs, log)
 

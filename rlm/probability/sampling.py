@@ -116,6 +116,5 @@ def _probabilities(prob: Any, n: int, needed: int) -> np.ndarray:
         raise RError("negative probability: every weight must be zero or more")
     if (positive := np.count_nonzero(weights)) < max(needed, 1):
         raise RError(f"too few positive probabilities: there are {positive}, and {max(needed, 1)} are needed")
-    with np.errstate(over="ignore"):
-        # A running sum has R's rounding; `sum` adds in pairs.
-        return weights / weights.cumsum()[-1]
+    # A running sum has R's rounding; `sum` adds in pairs.
+    return weights / weights.cumsum()[-1]

@@ -147,7 +147,6 @@ def one_by_one(method: Method, stream: Stream, count: int, *parameters: Any) -> 
         return np.fromiter(map(method, itertools.repeat(Single(uniform), count), *columns), float, count)
 
 
-@np.errstate(all="ignore")
 def _in_lanes(method: Method, stream: Stream, count: int, *parameters: float) -> np.ndarray:
     drawn, done, numbers_per_draw = np.empty(count), 0, 4.0
     while done < count:

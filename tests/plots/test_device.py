@@ -150,3 +150,17 @@ def test_each_thread_has_its_own_current_plot():
 
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(draw, range(8)))
+
+
+def test_the_legend_of_cooks_distance_takes_changes(model):
+    ax = plot(model, 5, cook_legendChanges={"x": "topright", "legend": "D", "text.col": "red"})
+    assert [(text.get_text(), text.get_color()) for text in ax.get_legend().get_texts()] == [("D", (1, 0, 0, 1))]
+    assert plot(model, 5, cook_legendChanges=None).get_legend() is None
+    with pytest.raises(RError, match="unused argument"):
+        plot(model, 5, cook_legendChanges={"place": "topright"})
+
+
+@pytest.mark.parametrize("name", ["cex_id", "cex_caption", "cex_oma_main"])
+def test_a_size_that_cannot_be_drawn_is_refused_at_once(model, name):
+    with pytest.raises(RError, match=name.replace("_", ".")):
+        plot(model, **{name: float("inf")})
