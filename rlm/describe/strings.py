@@ -24,8 +24,8 @@ def paste(*parts: Any, sep: Any = " ", collapse: Any = None) -> Any:
     """
     strings = list(map(_strings, parts))
     columns = [np.array(part or [""], dtype=object) for part in strings]
-    rows = zip(*np.broadcast_arrays(*recycled(*columns)), strict=True) if any(strings) else ()
-    joined = list(map(as_string(sep, "sep").join, rows))
+    rows = zip(*(column.tolist() for column in np.broadcast_arrays(*recycled(*columns))), strict=True)
+    joined = list(map(as_string(sep, "sep").join, rows)) if any(strings) else []
     if collapse is not None:
         return as_string(collapse, "collapse").join(joined)
     return joined[0] if len(joined) == 1 else np.array(joined, dtype=object if joined else str)

@@ -62,8 +62,8 @@ class Design:
         for columns, sources, factors, coding in self.layout.parts:
             values = tuple([numbers[i] if numbers[i].ndim == 1 else numbers[i][:, j] for i, j in sources])
             if coding is not None and factors not in cells:
-                crossed = (as_categories(frame.columns[i]) for i in factors)
-                cells[factors] = cell_codes([factor for factor in crossed if factor is not None], frame.may_have_na)
+                crossed = [factor for i in factors if (factor := as_categories(frame.columns[i])) is not None]
+                cells[factors] = cell_codes(crossed, frame.may_have_na)
             if coding is not None and frame.may_have_na:
                 coding = np.asfortranarray(np.vstack([coding, np.full(coding.shape[1], np.nan)]))
             strands.append(Strand(columns, values, cells.get(factors), coding))

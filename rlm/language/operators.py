@@ -63,7 +63,7 @@ def binary_function(symbol: str) -> Callable[[Any, Any], Value]:
 def recycled(*arrays: NDArray[Any]) -> list[NDArray[Any]]:
     """The arrays, each as long as the longest or of length one."""
     lengths = [len(array) for array in arrays]
-    longest = max(lengths) if all(lengths) else 0
+    longest = max(lengths, default=0) if all(lengths) else 0
     if any(length and longest % length for length in lengths):
         warn("longer object length is not a multiple of shorter object length")
     return [array if len(array) in (longest, min(longest, 1)) else np.resize(array, longest) for array in arrays]

@@ -52,9 +52,11 @@ def kind_of_objects(present: np.ndarray) -> str:
 
 def categorical_of(column: Any) -> pd.Categorical | None:
     """The factor that a pandas column is, by its categories or its Arrow dictionary; None if it is no factor."""
+    if isinstance(column, pd.Categorical):
+        return column
     dtype = getattr(column, "dtype", None)
     if isinstance(dtype, pd.CategoricalDtype):
-        return column if isinstance(column, pd.Categorical) else pd.Categorical(column)
+        return pd.Categorical(column)
     if isinstance(dtype, pd.ArrowDtype):
         import pyarrow as pa
 
@@ -63,13 +65,16 @@ def categorical_of(column: Any) -> pd.Categorical | None:
     return None
 
 
-def polars_codes(series: Any) -> tuple[np.ndarray, list[str]]:
-    """The codes and levels of a polars Enum in its own order, and of a Categorical or text in R's."""
+def polars_codes(series: Any, dtype: Any) -> tuple[np.ndarray, list[str]]:
+    """The codes and levels of a polars Enum in its own order, and of a Categorical or text in R's.
+
+    The caller hands over the series' type, which polars builds anew each time that it is asked.
+    """
     import polars as pl
 
-    if series.dtype != pl.Enum:
-        series = series.cast(pl.Enum(sort_text(series.unique().drop_nulls().to_list())))
-    return series.to_physical().cast(pl.Int32).fill_null(-1).to_numpy(), series.dtype.categories.to_list()
+    if dtype != pl.Enum:
+        series = series.cast(dtype := pl.Enum(sort_text(series.unique().drop_nulls().to_list())))
+    return series.to_physical().cast(pl.Int32).fill_null(-1).to_numpy(), dtype.categories.to_list()
 
 
 def from_other_library(x: Any) -> Any:
@@ -88,7 +93,7 @@ def _from_polars(series: Any) -> pd.Series:
     import polars as pl
 
     if series.dtype in (pl.Categorical, pl.Enum):
-        codes, levels = polars_codes(series)
+        codes, levels = polars_codes(series, series.dtype)
         return pd.Series(pd.Categorical.from_codes(codes, pd.Index(levels)))
     if series.dtype.is_float() or (series.dtype.is_integer() and not series.null_count()):
         return pd.Series(series.to_numpy(), copy=True)

@@ -95,9 +95,10 @@ def as_strings(x: Any, argument: str = "x", na: str | None = None) -> list[Any]:
     """R's `as.character`: a string for each element, and `na` for NA."""
     vector = as_vector(x, argument)
     if isinstance(vector, Factor):
-        return list(
-            vector.spread(vector.levels if isinstance(vector, Text) else level_strings(vector.levels, na), na, object)
-        )
+        strings = vector.levels if isinstance(vector, Text) else level_strings(vector.levels, na)
+        return list(vector.spread(strings, na, object).tolist())
+    if vector.dtype.kind in "iu":
+        return [na if item is None else str(item) for item in vector.tolist()]
     if vector.dtype.kind == "M":
         return [na if stamp is pd.NaT else as_label(stamp) for stamp in pd.DatetimeIndex(vector)]
     return [
@@ -198,7 +199,7 @@ def _from_polars(series: Any, argument: str) -> Value:
         return _from_array(series.to_numpy(), argument)
     kind = Text if dtype == pl.String else Factor
     if dtype == pl.Enum or len(series) > _SHORT:
-        return kind(*polars_codes(series))
+        return kind(*polars_codes(series, dtype))
     text = text_of(series.to_list())
     return kind(text.codes, text.levels)
 

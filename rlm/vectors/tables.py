@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,9 @@ from rlm.printing.foreign import column_names, is_table
 from rlm.printing.labels import Naming, label_shift_of
 from rlm.vectors.coerce import as_value
 from rlm.vectors.values import Columns, Factor, Text, Value, Vector
+
+# Building the type of a Categorical takes pandas longer than all else that a small factor needs.
+_MAX_CACHED_LEVELS = 200
 
 
 @dataclass(eq=False, slots=True)
@@ -98,13 +101,21 @@ def to_pandas_array(value: Value) -> Any:
     if isinstance(value, Factor):
         if isinstance(value, Text):
             return value.labels()
-        return pd.Categorical.from_codes(value.codes, pd.Index(value.levels), ordered=value.ordered)
+        make_dtype = _cached_dtype if len(value.levels) <= _MAX_CACHED_LEVELS else _categorical_dtype
+        return pd.Categorical.from_codes(value.codes, dtype=make_dtype(tuple(value.levels), value.ordered))
     if isinstance(value, Columns):
         return value.values
     if isinstance(value, np.ma.MaskedArray):
         masked = pd.arrays.BooleanArray if value.dtype.kind == "b" else pd.arrays.IntegerArray
         return masked(value.data, np.ma.getmaskarray(value))
     return value.astype(object) if value.dtype == "M8[D]" else value
+
+
+def _categorical_dtype(levels: tuple[str, ...], ordered: bool) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(levels), ordered)
+
+
+_cached_dtype = lru_cache(maxsize=64)(_categorical_dtype)
 
 
 def flat_columns(columns: Mapping[str, Any]) -> dict[str, Vector]:
