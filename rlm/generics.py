@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rlm.arguments import refuse_unused
 from rlm.describe.summary import summarize
 from rlm.design.formula import Formula
 from rlm.design.formula import as_formula as parsed_formula
@@ -10,7 +11,7 @@ from rlm.design.frame import ModelFrame, build_frame
 from rlm.design.schema import Design
 from rlm.design.terms import Terms, terms_of, updated_formula
 from rlm.design.views import frame_view, matrix_view
-from rlm.errors import RError, did_you_mean
+from rlm.errors import RError
 from rlm.language.callsite import CallSite
 from rlm.language.syntax import names_in
 from rlm.linear.call import ARGUMENTS
@@ -46,8 +47,7 @@ def update(object: Any, formula_: Any = None, *, env: Mapping[str, Any] | None =
     if isinstance(object, str | Formula) and not arguments:
         return updated_formula(parsed_formula(object), change)
     fit = as_fit(object, "update", several_responses=True)
-    for name in arguments.keys() - set(ARGUMENTS):
-        raise RError(f"unused argument ({name} =){did_you_mean(name, ARGUMENTS)}")
+    refuse_unused(arguments, ARGUMENTS)
     call = fit.call.changed(CallSite(), arguments)
     return refit(fit, call if change is None else call.with_formula(updated_formula(formula(fit), change)), env)
 

@@ -58,7 +58,7 @@ class Model(Fit):
 
     def plot(self, *args: Any, **kwargs: Any) -> Any:
         """The diagnostic plots. R: `plot.lm`."""
-        return plots.plot(self, *args, **kwargs)
+        return checked(plots.plot)(self, *args, **kwargs)
 
     def _text(self, digits: int | None = None) -> str:
         return model_text(self, digits)

@@ -57,10 +57,6 @@ class AovSummary(AnovaTable):
         return self._padded()._text(model_digits(digits), **print_args) + self._footnote
 
 
-def _each_response(fit: Fit) -> list[Fit]:
-    return [fit.for_response(j) for j in range(fit.response.shape[1])] if fit.has_several_responses else [fit]
-
-
 def _sources_of_variation(fit: Fit, intercept: bool) -> SequentialSums:
     """The terms, after the intercept if it is wanted, and before the residuals if there are any."""
     rows = list(zip(*sequential_sums(fit), strict=True))
@@ -79,7 +75,7 @@ def _missing_rows_text(fit: Fit) -> str:
 def summarize_aov(fit: Fit, intercept: bool = False) -> AovSummary | ListOf:
     if fit.has_several_responses:
         names = [name or str(j + 1) for j, name in enumerate(fit.response_names or [""] * fit.response.shape[1])]
-        tables = (_summary_table(part, intercept)[1] for part in _each_response(fit))
+        tables = (_summary_table(part, intercept)[1] for part in fit.each_response())
         return _Summaries({f" Response {name}": table for name, table in zip(names, tables, strict=True)}, fit)
     table = _summary_table(fit, intercept)
     table._footnote = _missing_rows_text(fit)
@@ -113,7 +109,7 @@ def _summary_table(fit: Fit, intercept: bool) -> AovSummary:
 
 
 def aov_text(fit: AovFit, digits: int | None = None, intercept: bool = False) -> str:
-    parts = _each_response(fit)
+    parts = fit.each_response()
     sources = [_sources_of_variation(part, intercept) for part in parts]
     labels, df, _ = sources[0]
     has_terms = len(labels) > (fit.df_residual > 0)

@@ -64,7 +64,6 @@ def _common_text(values: np.ndarray, axes: list[pd.Index], digits: int) -> str:
     return array_text(strings, list(map(list, axes)), Style(quote=False), [str(axis.name) for axis in axes])
 
 
-@np.errstate(all="ignore")
 def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = None) -> ModelTables:
     """The "effects" or "means" of each term of an `aov` fit, or of those that `cterms` names. R: `model.tables`.
 

@@ -82,8 +82,7 @@ class _Reader:
 
 def read_equation(text: str, names: Sequence[str]) -> tuple[Floats, float]:
     """The multiple of each coefficient, and what their sum is said to equal. Without `=` that is zero."""
-    with np.errstate(all="ignore"):
-        sums = _Reader(text, names).equation()
+    sums = _Reader(text, names).equation()
     return sums[:-1], float(0.0 - sums[-1])
 
 

@@ -8,7 +8,6 @@ from scipy import special
 
 from rlm.comparisons.covariance import check_residuals, supplied_covariance
 from rlm.comparisons.equations import equation_lines, read_equation
-from rlm.diagnostics.models import kept_names
 from rlm.diagnostics.wald import restriction_cost, wald_statistic
 from rlm.errors import RError, choose
 from rlm.linear.fit import as_fit
@@ -34,7 +33,6 @@ class HypothesisTable(AnovaTable):
     restrictions: Restrictions
 
 
-@np.errstate(all="ignore")
 def linearHypothesis(
     model: Any,
     hypothesis_matrix: Any,
@@ -68,7 +66,7 @@ def linearHypothesis(
     if fit.rank < len(fit.names) and not as_flag(singular_ok, "singular.ok"):
         raise RError("there are aliased coefficients in the model. Drop them, or pass singular_ok=True")
     kept, covariance = fit.solution.kept, supplied_covariance(fit, vcov_, white_adjust)
-    names = kept_names(fit)
+    names = fit.kept_names
     multiples, values, labels = restrictions = _restrictions(hypothesis_matrix, rhs, names)
     count, departures = len(values), multiples @ fit.beta[kept] - values
     columns: dict[str, list[float]] = {"Res.Df": [fit.df_residual + count, fit.df_residual]}

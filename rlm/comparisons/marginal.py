@@ -24,7 +24,6 @@ _Test = tuple[list[int], list[int]]
 _TYPES = {"II": "II", "III": "III", "2": "II", "3": "III"}
 
 
-@np.errstate(all="ignore")
 def Anova(
     mod: Any,
     error: Any = None,

@@ -115,7 +115,6 @@ def cell_means(fit: Fit, term: Term, margins: bool = True) -> tuple[list[str], F
     return names, np.where(sizes > 0, np.bincount(cells, part, count) / sizes, np.nan), sizes
 
 
-@np.errstate(all="ignore")
 def _differences(fit: Fit, term: Term, level: float, ordered: bool) -> Matrix:
     names, means, sizes = cell_means(fit, term)
     order = np.argsort(means, kind="stable") if ordered else np.arange(len(means))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rlm.design.formula import is_formula
-from rlm.diagnostics.models import Env, fit_or_formula, kept_names
+from rlm.diagnostics.models import Env, fit_or_formula
 from rlm.errors import RError
 from rlm.linear.fit import as_fit
 from rlm.printing.containers import Matrix, matrix
@@ -55,7 +55,6 @@ class Aliases(RList):
         return "".join(f"{name} :\n{part._text()}\n" for name, part in self.items())
 
 
-@np.errstate(all="ignore")
 def alias(
     object: Any,
     data: Any = None,
@@ -76,7 +75,7 @@ def alias(
     if data is not None and not is_formula(object):
         raise RError("unused argument (data): a fitted model has its own. Give complete= and partial= by name")
     fit = fit_or_formula(object, "alias", env, data=data) if is_formula(object) else as_fit(object, "alias", True)
-    solution, names = fit.solution, kept_names(fit)
+    solution, names = fit.solution, fit.kept_names
     parts: dict[str, Any] = {"Model": fit.design.terms.formula}
     if as_flag(complete, "complete") and solution.aliased.any():
         columns = np.flatnonzero(solution.aliased)

@@ -18,7 +18,6 @@ _CURVE_POINTS = 100
 _POWERS_AT_ONCE = 14
 
 
-@np.errstate(all="ignore")
 def boxcox_profile(
     object: Any,
     lambda_: Any = None,

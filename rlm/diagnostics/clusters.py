@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.linalg import eigh
 
 from rlm.design.formula import is_formula
-from rlm.diagnostics.models import Env, frame_in_own_data, rows_of, score_residuals
+from rlm.diagnostics.models import Env, frame_in_own_data, score_residuals
 from rlm.diagnostics.sandwich import (
     covariance_matrix,
     in_coefficients,
@@ -50,7 +50,6 @@ class _Clusters(NamedTuple):
         return self.of(self.codes * other.number + other.codes)
 
 
-@np.errstate(all="ignore")
 def vcovCL(
     x: Any,
     cluster: Any = None,
@@ -168,7 +167,7 @@ def _corrected_products(fit: Fit, clusters: _Clusters, power: float) -> Floats:
     for size, count in np.transpose(np.unique(sizes[sizes > 0], return_counts=True)).tolist():
         members = order[start : (start := start + size * count)].reshape(count, size)
         for rows in np.array_split(members, min(count, 1 + members.size * fit.rank // _CELLS_AT_ONCE)):
-            basis = rows_of(fit.x, rows.ravel()).times(fit.solution.inverse).reshape(*rows.shape, fit.rank)
+            basis = fit.x.at(rows.ravel()).times(fit.solution.inverse).reshape(*rows.shape, fit.rank)
             corrected = _times_power(basis * roots[rows, None], (residuals[rows] * roots[rows])[..., None], power)
             sums = np.einsum("gik,gi->gk", basis, corrected[..., 0] / roots[rows])
             products += sums.T @ sums

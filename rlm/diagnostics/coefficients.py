@@ -7,15 +7,14 @@ import pandas as pd
 
 from rlm.arguments import refuse_unmatched
 from rlm.errors import RError, warn
+from rlm.language.indexing import chosen_positions
 from rlm.linear import inference
 from rlm.linear.fit import as_fit
 from rlm.linear.pvalues import t_pvalues
-from rlm.linear.term_effects import chosen_positions
 from rlm.printing.coefmat import coefmat_text
 from rlm.printing.containers import Matrix, NamedVector, matrix, named_vector
 from rlm.printing.labels import column_labels, row_labels
 from rlm.printing.missing import NAN
-from rlm.printing.numbers import format_percents
 from rlm.stats.htest import HTest
 from rlm.vectors.coerce import as_number, as_numeric
 from rlm.vectors.values import Floats
@@ -95,7 +94,7 @@ def _estimates(x: Any, function: str, vcov: Any, df: Any, arguments: dict[str, A
     else:
         fit = as_fit(x, function, several_responses=True)
         names = list(inference.vcov(fit).index if fit.has_several_responses else fit.names)
-        values = np.where(fit.solution.aliased, np.nan, fit.beta.T).ravel()
+        values = fit.estimates
         vcov, own_df = inference.vcov(fit).to_numpy() if vcov is None else vcov, fit.df_residual
     covered, covariance = chosen_covariance(x, vcov, names, **arguments)
     variances = covariance.diagonal()
@@ -106,7 +105,6 @@ def _estimates(x: Any, function: str, vcov: Any, df: Any, arguments: dict[str, A
     return _Estimates([names[j] for j in covered], values[covered], errors, freedom if freedom > 0 else np.inf)
 
 
-@np.errstate(all="ignore")
 def coeftest(x: Any, vcov: Any = None, df: float | None = None, **arguments: Any) -> CoefficientTests:
     """Test each coefficient, with the standard errors that `vcov` gives. R: `lmtest::coeftest`.
 
@@ -126,7 +124,6 @@ def coeftest(x: Any, vcov: Any = None, df: float | None = None, **arguments: Any
     return table
 
 
-@np.errstate(all="ignore")
 def coefci(
     x: Any, parm: Any = None, level: float = 0.95, vcov: Any = None, df: float | None = None, **arguments: Any
 ) -> Matrix:
@@ -146,5 +143,4 @@ def _intervals(estimates: _Estimates, parm: Any, level: float) -> Matrix:
     chosen = list(range(len(names))) if parm is None else chosen_positions(parm, names, "parm")
     if isinstance(next(iter(np.ravel(parm)), None), str):
         chosen = sorted(set(chosen))
-    tail = (1 - as_number(level, "level")) / 2
-    return matrix(ends[chosen], [names[j] for j in chosen], format_percents([tail, 1 - tail], 3))
+    return inference.interval_table(ends[chosen], [names[j] for j in chosen], level)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from rlm.diagnostics.models import Env, data_name, in_order, lmtest_fit, plain_fit, rows_of
+from rlm.diagnostics.models import Env, data_name, in_order, lmtest_fit, plain_fit
 from rlm.errors import RError, choose, warn
 from rlm.printing.missing import NAN
 from rlm.solver.strands import LazyMatrix
@@ -19,7 +19,6 @@ _MOST_EXACT_ROWS = 5000
 _MOST_ITERATIONS = 10_000
 
 
-@np.errstate(all="ignore")
 def dwtest(
     formula: Any,
     order_by: Any = None,
@@ -113,7 +112,7 @@ def _normal_tails(statistic: float, x: LazyMatrix, inverse: Floats) -> tuple[flo
     first, second = np.zeros((k, k)), 0.0
     for rows in x.row_slices():
         overlap = min(rows.start, 2)
-        steps = np.diff(rows_of(x, slice(rows.start - overlap, rows.stop)).times(inverse).T)
+        steps = np.diff(x.at(slice(rows.start - overlap, rows.stop)).times(inverse).T)
         own, bends = steps[:, max(overlap - 1, 0) :], np.diff(steps)
         first += own @ own.T
         ends = [0] * (rows.start == 0) + [-1] * (rows.stop == n)

@@ -18,7 +18,6 @@ from rlm.vectors.values import Floats
 _NOTHING = "--  "
 
 
-@np.errstate(all="ignore")
 def vif(mod: Any, type: str = "terms") -> Any:
     """How much collinearity inflates the variance of each term; a table if any has several columns. R: `car::vif`.
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rlm.diagnostics.deletion import Deletions
-from rlm.diagnostics.models import kept_names, with_coefficients
+from rlm.diagnostics.models import with_coefficients
 from rlm.errors import choose
 from rlm.linear.fit import as_fit, with_rows
 from rlm.printing.containers import Matrix, NamedVector, named_vector
@@ -39,12 +39,11 @@ def _per_row(
 ) -> Any:
     """A measure that gives a new array: a vector of it, or a column for each of several responses."""
     fit = as_fit(model, function, several_responses=all(part is None for part in given.values()))
-    with np.errstate(all="ignore"):
-        if fit.has_several_responses:
-            each = [Deletions(fit.for_response(j)) for j in range(fit.response.shape[1])]
-            return with_rows(np.column_stack(list(map(measure, each))), each[0].rows, fit.response_names)
-        deletions = Deletions.of(fit, **given)
-        result = with_rows(measure(deletions), deletions.rows)
+    if fit.has_several_responses:
+        each = list(map(Deletions, fit.each_response()))
+        return with_rows(np.column_stack(list(map(measure, each))), each[0].rows, fit.response_names)
+    deletions = Deletions.of(fit, **given)
+    result = with_rows(measure(deletions), deletions.rows)
     if loses_names and deletions.has_gaps and fit.weights is not None:
         return _NamelessGaps.recast(result)
     return result
@@ -54,7 +53,6 @@ def _sd(deletions: Deletions, sd: Any) -> Floats | float:
     return deletions.sd if sd is None else deletions.checked(sd, "sd")
 
 
-@np.errstate(all="ignore")
 def hatvalues(model: Any, infl: Any = None) -> Any:
     """The leverages: the diagonal of the hat matrix. R: `hatvalues`.
 
@@ -127,7 +125,6 @@ def covratio(model: Any, infl: Any = None, res: Any = None) -> Any:
     return _per_row(model, "covratio", measure, infl=infl, res=res)
 
 
-@np.errstate(all="ignore")
 def dfbeta(model: Any, infl: Any = None) -> Matrix:
     """How much each row adds to each coefficient. R: `dfbeta`.
 
@@ -136,10 +133,9 @@ def dfbeta(model: Any, infl: Any = None) -> Matrix:
     1   0.6442855 -0.03618868
     """
     deletions = Deletions.of(as_fit(model, "dfbeta"), infl)
-    return with_rows(deletions.dfbeta(), deletions.rows, kept_names(deletions.fit))
+    return with_rows(deletions.dfbeta(), deletions.rows, deletions.fit.kept_names)
 
 
-@np.errstate(all="ignore")
 def dfbetas(model: Any, infl: Any = None) -> Matrix:
     """`dfbeta` in standard errors that are estimated without the row. R: `dfbetas`.
 
@@ -148,10 +144,9 @@ def dfbetas(model: Any, infl: Any = None) -> Matrix:
     1  0.09440188 -0.08624563
     """
     deletions = Deletions.of(with_coefficients(as_fit(model, "dfbetas")), infl)
-    return with_rows(deletions.dfbetas(), deletions.rows, kept_names(deletions.fit))
+    return with_rows(deletions.dfbetas(), deletions.rows, deletions.fit.kept_names)
 
 
-@np.errstate(all="ignore")
 def lm_influence(model: Any, do_coef: bool = True) -> RList:
     """The leverages, and the coefficients' change and sigma without each row. R: `lm.influence`.
 
@@ -162,7 +157,7 @@ def lm_influence(model: Any, do_coef: bool = True) -> RList:
     deletions = Deletions(fit := as_fit(model, "lm.influence"))
     fields = {"hat": with_rows(deletions.hat.copy(), deletions.rows)}
     if as_flag(do_coef, "do.coef"):
-        fields["coefficients"] = with_rows(deletions.dfbeta(), deletions.rows, kept_names(fit))
+        fields["coefficients"] = with_rows(deletions.dfbeta(), deletions.rows, fit.kept_names)
     fields["sigma"] = with_rows(deletions.sigma, deletions.rows)
     return RList(fields | {"wt.res": with_rows(deletions.residuals.copy(), deletions.rows)})
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rlm.diagnostics.models import rows_of
 from rlm.linear.fit import Fit
 from rlm.printing.numbers import EPSILON
 from rlm.vectors.values import Floats
@@ -41,7 +40,7 @@ class Leverage(NamedTuple):
 def _off_diagonal_sums(fit: Fit, high: NDArray[np.intp], residuals: Floats) -> tuple[Floats, Floats]:
     """Of the other entries in these rows of the hat matrix: their squares, and their products with the residuals."""
     roots = np.ones(fit.x.length) if fit.weights is None else np.sqrt(fit.weights)
-    directions = rows_of(fit.x, high).times(fit.solution.inverse) * roots[high, None]
+    directions = fit.x.at(high).times(fit.solution.inverse) * roots[high, None]
     squares, products = np.zeros(len(high)), np.zeros((len(high), residuals.shape[1]))
     for rows, block in fit.x.blocks():
         entries = directions @ (fit.solution.inverse.T @ block) * roots[rows]

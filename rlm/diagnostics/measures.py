@@ -9,7 +9,7 @@ from scipy import special
 
 from rlm.diagnostics.abbreviation import abbreviate
 from rlm.diagnostics.deletion import Deletions
-from rlm.diagnostics.models import kept_names, with_coefficients
+from rlm.diagnostics.models import with_coefficients
 from rlm.errors import RError
 from rlm.linear.call import ModelCall
 from rlm.linear.fit import as_fit, with_rows
@@ -79,7 +79,6 @@ class InfluenceMeasures(Result):
         return rows
 
 
-@np.errstate(all="ignore")
 def influence_measures(model: Any, infl: Any = None) -> InfluenceMeasures:
     """Each row's dfbetas, dffits, covratio, Cook's distance and leverage, the large marked. R: `influence.measures`.
 
@@ -88,7 +87,7 @@ def influence_measures(model: Any, infl: Any = None) -> InfluenceMeasures:
     """
     fit = with_coefficients(as_fit(model, "influence.measures"))
     deletions = Deletions.of(fit, infl)
-    short = abbreviate(["1_" if name == "(Intercept)" else name for name in kept_names(fit)])
+    short = abbreviate(["1_" if name == "(Intercept)" else name for name in fit.kept_names])
     n, k = int(np.count_nonzero(deletions.hat > 0)), fit.rank
     if n <= k:
         raise RError("too few cases i with h_ii > 0), n < k: the model has no residual degrees of freedom")

@@ -52,11 +52,6 @@ def refuse_aliased(fit: Fit) -> None:
         raise RError("there are aliased coefficients in the model: alias(model) shows which")
 
 
-def kept_names(fit: Fit) -> list[str]:
-    """The names of the coefficients that are not aliased."""
-    return [fit.names[j] for j in fit.solution.kept]
-
-
 def lmtest_fit(model: Any, function: str, env: Env, data: Any, weights: Any = None) -> Fit:
     """A model, or the fit of a formula in which, as in lmtest, a factor keeps its unused levels."""
     if is_formula(model):
@@ -72,17 +67,6 @@ def plain_fit(fit: Fit, weights: Floats | None = None) -> Fit:
     if fit.offset is None and fit.weights is weights:
         return fit
     return replace(fit, weights=weights, offset=None, solution=solve(fit.x, [fit.response], weights))
-
-
-def rows_of(x: LazyMatrix, rows: Positions | slice) -> LazyMatrix:
-    strands = [
-        strand._replace(
-            values=tuple(values[rows] for values in strand.values),
-            codes=None if strand.codes is None else strand.codes[rows],
-        )
-        for strand in x.strands
-    ]
-    return LazyMatrix(len(range(x.length)[rows] if isinstance(rows, slice) else rows), x.width, strands)
 
 
 def frame_in_own_data(fit: Fit, formula: Any, env: Env, na_action: str) -> ModelFrame:
@@ -115,7 +99,7 @@ def regressors(fit: Fit, frame: ModelFrame, argument: str) -> LazyMatrix:
     places = places_in(frame, fit)
     if lacking := np.count_nonzero(places < 0):
         raise RError(f"incompatible dimensions: '{argument}' has no value for {lacking} of the model's rows")
-    return rows_of(Design.of(frame, None).matrix(frame), places)
+    return Design.of(frame, None).matrix(frame).at(places)
 
 
 def score_residuals(fit: Fit) -> Floats:
@@ -134,4 +118,4 @@ def in_order(fit: Fit, order_by: Any, data: Any, env: Env) -> tuple[LazyMatrix, 
     elif len(key := as_floats(as_vector(order_by, "order.by"))) != len(residuals):
         raise RError(f"subscript out of bounds: 'order.by' has {len(key)} values for the {len(residuals)} rows")
     order = np.argsort(key, kind="stable")
-    return rows_of(fit.x, order), residuals[order]
+    return fit.x.at(order), residuals[order]

@@ -71,7 +71,6 @@ def _table(title: str, columns: dict[str, Any], fits: list[Fit], name: Callable[
     return anova_table(columns, [str(i + 1) for i in range(len(fits))], [f"{title}\n", lines])
 
 
-@np.errstate(all="ignore")
 def waldtest(
     object: Any,
     *others: Any,
@@ -107,7 +106,6 @@ def waldtest(
     return _table("Wald test", columns, fits, name)
 
 
-@np.errstate(all="ignore")
 def lrtest(
     object: Any, *others: Any, name: Callable[[Fit], Any] | None = None, data: Any = None, env: Env = None
 ) -> AnovaTable:

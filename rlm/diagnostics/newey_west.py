@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rlm.diagnostics.models import Env, in_order, kept_names
+from rlm.diagnostics.models import Env, in_order
 from rlm.diagnostics.sandwich import covariance_matrix, in_coefficients, sandwich_fit
 from rlm.errors import RError, choose, warn
 from rlm.linear.fit import Fit
@@ -24,7 +24,6 @@ _MOST_PREWHITENING = 1000
 _ONLY_ROUNDING = 1e-13
 
 
-@np.errstate(all="ignore")
 def NeweyWest(
     x: Any,
     lag: float | None = None,
@@ -94,7 +93,7 @@ def _whitened(scores: Floats, order: int) -> tuple[Floats, Floats]:
 
 def _bandwidth(fit: Fit, scores: Floats, order: int) -> float:
     """From the autocovariances of the sum of the slopes' scores."""
-    is_slope = np.array([name != "(Intercept)" or fit.rank == 1 for name in kept_names(fit)])
+    is_slope = np.array([name != "(Intercept)" or fit.rank == 1 for name in fit.kept_names])
     series = (fit.solution.triangle @ is_slope) @ scores
     lags = np.arange(min(int((3 if order else 4) * (fit.nobs / 100) ** (2 / 9)) + 1, len(series)))
     moments = np.array([series[j:] @ series[: len(series) - j] for j in lags])

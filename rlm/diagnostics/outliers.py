@@ -45,7 +45,6 @@ class OutlierTest(Result):
         return table if self.signif else none + table
 
 
-@np.errstate(all="ignore")
 def outlierTest(
     model: Any, cutoff: float = 0.05, n_max: float = 10, order: bool = True, labels: Any = None
 ) -> OutlierTest:

@@ -29,7 +29,6 @@ class DurbinWatson(RList):
         return f"{frame(columns, None)._text(digits, row_names=False)} Alternative hypothesis: {hypothesis}\n"
 
 
-@np.errstate(all="ignore")
 def durbinWatsonTest(
     model: Any,
     max_lag: int = 1,

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rlm.diagnostics.leverage import Leverage
-from rlm.diagnostics.models import kept_names, rows_of, score_residuals
+from rlm.diagnostics.models import score_residuals
 from rlm.errors import RError, choose, warn
 from rlm.linear.fit import Fit, as_fit
 from rlm.printing.containers import Matrix, matrix
@@ -41,7 +41,7 @@ def without_tiny_scores(fit: Fit, residuals: Floats) -> Floats:
     if not len(suspects):
         return residuals
     residuals = residuals.copy()
-    for rows, block in rows_of(fit.x, suspects).blocks():
+    for rows, block in fit.x.at(suspects).blocks():
         largest = np.abs(block[fit.solution.kept]).max(axis=0, initial=0) * sizes[suspects[rows]]
         residuals[suspects[rows][largest < EPSILON]] = 0
     return residuals
@@ -64,11 +64,10 @@ def in_coefficients(fit: Fit, products: Floats, sandwich: Any) -> Floats:
 
 
 def covariance_matrix(fit: Fit, values: Floats, attributes: dict[str, Any] | None = None) -> Matrix:
-    names = kept_names(fit)
+    names = fit.kept_names
     return matrix(mark_nan((values + values.T) / 2), names, names, attributes=attributes)
 
 
-@np.errstate(all="ignore")
 def vcovHC(x: Any, type: str = "HC3", omega: Any = None, sandwich: bool = True) -> Matrix:
     """The covariance of the coefficients under unequal variances, less the aliased ones. R: `sandwich::vcovHC`.
 

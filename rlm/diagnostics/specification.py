@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import lapack
 
-from rlm.diagnostics.models import Env, data_name, fit_or_formula, in_order, lmtest_fit, plain_fit, rows_of
+from rlm.diagnostics.models import Env, data_name, fit_or_formula, in_order, lmtest_fit, plain_fit
 from rlm.diagnostics.tails import ratio, upper_chisq, upper_f
 from rlm.diagnostics.wald import coefficients_statistic
 from rlm.errors import RError, choose
@@ -26,7 +26,6 @@ _FIELDS = "statistic parameter method p.value data.name"
 _MOST_ADDED = 2000
 
 
-@np.errstate(all="ignore")
 def bgtest(
     formula: Any,
     order: int = 1,
@@ -56,7 +55,7 @@ def bgtest(
         raise RError(f"{_too_few_rows(x.length - lags, n)}: there are too few rows for order {lags}")
     padded = np.concatenate([np.full(lags, start), residuals])
     lagged = [padded[lags - j :][rows] for j in range(1, lags + 1)]
-    auxiliary = solve(rows_of(x, rows).with_columns(lagged), [residuals[rows]], None)
+    auxiliary = solve(x.at(rows).with_columns(lagged), [residuals[rows]], None)
     explained, rss = np.square(auxiliary.effects).sum(), auxiliary.rss[0]
     if kind == "Chisq":
         parameters = {"df": lags}
@@ -100,7 +99,6 @@ def _estimates(solution: Solution, n: int, names: list[str]) -> dict[str, Any]:
     }
 
 
-@np.errstate(all="ignore")
 def resettest(
     formula: Any,
     power: Any = (2, 3),

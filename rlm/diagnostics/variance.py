@@ -16,7 +16,6 @@ from rlm.diagnostics.models import (
     places_in,
     plain_fit,
     regressors,
-    rows_of,
 )
 from rlm.diagnostics.tails import ratio, upper_chisq
 from rlm.errors import RError
@@ -41,7 +40,6 @@ def _auxiliary(z: LazyMatrix, squares: Floats, weights: Floats | None) -> Soluti
     return solution
 
 
-@np.errstate(all="ignore")
 def bptest(
     formula: Any,
     varformula: Any = None,
@@ -118,7 +116,6 @@ class ScoreTest(Result):
         )
 
 
-@np.errstate(all="ignore")
 def ncvTest(model: Any, var_formula: Any = None, *, env: Env = None) -> ScoreTest:
     """Test whether the variance depends on the fitted values, or on a formula in the model's data. R: `car::ncvTest`.
 
@@ -141,7 +138,7 @@ def ncvTest(model: Any, var_formula: Any = None, *, env: Env = None) -> ScoreTes
         places, intercept = places_in(frame, fit), frame.terms.intercept
         if places.max() < 0:
             raise RError("0 (non-NA) cases: the variance formula has no value for any of the model's rows")
-        z, squares = rows_of(Design.of(frame, None).matrix(frame), places[places >= 0]), squares[places >= 0]
+        z, squares = Design.of(frame, None).matrix(frame).at(places[places >= 0]), squares[places >= 0]
     auxiliary = _auxiliary(z, squares, None)
     effects, rss = np.square(auxiliary.effects[:, 0]), auxiliary.rss[0] * (z.length > auxiliary.rank)
     warn_if_f_is_unreliable(rss, effects.sum())

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rlm.diagnostics.models import kept_names
 from rlm.errors import RError, choose
 from rlm.io.markup import Markup, escaped, render
 from rlm.linear.fit import Fit
@@ -172,7 +171,7 @@ def _relabelled(own: list[str], given: Any, kind: str) -> list[str]:
 
 def _coefficient_cells(fit: Fit, errors: Any, notation: _Notation) -> dict[str, tuple[str, str]]:
     """The estimate and the standard error of each coefficient that is not aliased."""
-    kept, names = fit.solution.kept, kept_names(fit)
+    kept, names = fit.solution.kept, fit.kept_names
     estimates, spreads, _, pvalues = statistics_of(fit).table[kept].T
     if errors is not None:
         named = hasattr(errors, "keys") and all(name in errors for name in names)

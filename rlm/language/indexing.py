@@ -123,3 +123,12 @@ def _of_matrix(matrix: Columns, rows: Any, columns: Any) -> Value:
     if len(chosen) == 1:
         part = as_vector(part)
     return part if rows is None else take(part, positions_of(rows, len(matrix)))
+
+
+def chosen_positions(which: Any, names: Sequence[str], argument: str) -> list[int]:
+    """The positions from 0 of the names that the user chose, by name or by position from 1."""
+    positions = positions_of(which, len(names), lambda: names)
+    if (positions < 0).any():
+        wrong = np.ravel(np.asarray(which, dtype=object))[min(int(positions.argmin()), np.size(which) - 1)]
+        raise RError(f"subscript out of bounds: {argument} has {wrong!r}{did_you_mean(str(wrong), names)}")
+    return list(positions.tolist())

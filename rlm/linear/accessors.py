@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from rlm.errors import RError, choose
+from rlm.arguments import refuse_unused
+from rlm.errors import choose
 from rlm.linear.decomposition import column_order, effects_field
 from rlm.linear.fit import Fit, as_fit
 from rlm.linear.term_effects import term_effects
@@ -24,8 +25,7 @@ def coef(object: Any, complete: Any = None, **arguments: Any) -> Any:
     """
     if not isinstance(object, Fit) and hasattr(type(object), "coef"):
         return object.coef(arguments.pop("id", complete), **arguments)
-    for name in arguments:
-        raise RError(f"unused argument ({name} =)")
+    refuse_unused(arguments, ["complete"])
     if isinstance(object, Result) and not isinstance(object, Fit):
         if isinstance(object, RList) and all(isinstance(part, Result) for part in object.values()):
             return type(object)({name: coef(part) for name, part in object.items()})

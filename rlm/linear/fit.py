@@ -50,6 +50,11 @@ class Fit(Result):
         return self.design.layout.names
 
     @property
+    def kept_names(self) -> list[str]:
+        """Those of the coefficients that are not aliased."""
+        return [self.names[j] for j in self.solution.kept]
+
+    @property
     def has_several_responses(self) -> bool:
         return self.response.ndim == 2
 
@@ -74,6 +79,11 @@ class Fit(Result):
     def beta(self) -> Floats:
         """The coefficients, with zero for aliased ones."""
         return self.solution.coefficients if self.has_several_responses else self.solution.coefficients[:, 0]
+
+    @property
+    def estimates(self) -> Floats:
+        """The coefficients with NA for aliased ones, those of each response in turn."""
+        return np.where(self.solution.aliased, np.nan, self.beta.T).ravel()
 
     @property
     def rss(self) -> Any:
@@ -170,10 +180,15 @@ class Fit(Result):
             named_vector(values, names) if values.ndim == 1 else matrix(values, names, columns or self.response_names)
         )
 
-    def for_response(self, j: int) -> Self:
-        """The fit of one of several responses."""
-        call = self.call.with_formula(Formula(Name(self.response_labels[j]), self.call.formula.right))
-        return replace(self, call=call, response=self.response[:, j], solution=self.solution.for_response(j))
+    def each_response(self) -> list[Self]:
+        """The fit of each response alone."""
+        if not self.has_several_responses:
+            return [self]
+        calls = (self.call.with_formula(Formula(Name(name), self.call.formula.right)) for name in self.response_labels)
+        return [
+            replace(self, call=call, response=self.response[:, j], solution=self.solution.for_response(j))
+            for j, call in enumerate(calls)
+        ]
 
     @property
     def response_labels(self) -> list[str]:

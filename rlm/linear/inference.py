@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from rlm.errors import RError, warn
+from rlm.language.indexing import chosen_positions
 from rlm.linear.fit import Fit, as_fit
-from rlm.linear.term_effects import chosen_positions
 from rlm.printing.containers import Matrix, matrix
 from rlm.printing.missing import NAN
 from rlm.printing.numbers import format_percents
@@ -82,5 +82,9 @@ def confint(object: Any, parm: Any = None, level: float = 0.95) -> Matrix:
     chosen = list(range(len(names))) if parm is None else chosen_positions(parm, names, "parm")
     if parm is None and not fit.shows_aliased():
         chosen = [i for i in chosen if not fit.solution.aliased[i % len(fit.names)]]
+    return interval_table(ends[chosen], [names[i] for i in chosen], level)
+
+
+def interval_table(ends: Floats, names: list[str], level: float) -> Matrix:
     tail = (1 - as_number(level, "level")) / 2
-    return matrix(ends[chosen], [names[i] for i in chosen], format_percents([tail, 1 - tail], 3))
+    return matrix(ends, names, format_percents([tail, 1 - tail], 3))

@@ -48,11 +48,10 @@ def logLik(object: Any, REML: bool = False) -> LogLik:
     """
     fit = as_fit(object, "logLik.lm")
     n = fit.df_residual if REML else fit.nobs
-    with np.errstate(all="ignore"):
-        log_weights = 0.0 if fit.weights is None else np.log(fit.weights[fit.weights > 0]).sum()
-        value = 0.5 * (log_weights - n * (math.log(2 * math.pi) + 1 - np.log(n) + np.log(fit.rss)))
-        if REML:
-            value -= np.log(np.abs(fit.solution.triangle.diagonal())).sum()
+    log_weights = 0.0 if fit.weights is None else np.log(fit.weights[fit.weights > 0]).sum()
+    value = 0.5 * (log_weights - n * (math.log(2 * math.pi) + 1 - np.log(n) + np.log(fit.rss)))
+    if REML:
+        value -= np.log(np.abs(fit.solution.triangle.diagonal())).sum()
     return LogLik(float(value), fit.rank + 1, n)
 
 

@@ -12,7 +12,6 @@ from rlm.printing.containers import AnovaTable, anova_table
 from rlm.vectors.values import Floats
 
 
-@np.errstate(all="ignore")
 def multivariate_anova(fit: Fit, test: str, title: str) -> AnovaTable:
     test = choose(test, ("Pillai", "Wilks", "Hotelling-Lawley", "Roy"), "test")
     errors, responses = fit.weighted_residuals.T @ fit.weighted_residuals, fit.response.shape[1]

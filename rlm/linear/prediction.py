@@ -69,43 +69,38 @@ def predict(
     fit = as_fit(
         object, "predict with se_fit, interval or terms" if spread or by_term else "predict", not (spread or by_term)
     )
-    with np.errstate(all="ignore"):
-        target = _target(fit, newdata, na_action)
-        variance = fit.residual_variance if scale is None else np.square(as_number(scale, "scale"))
-        df = fit.df_residual if scale is None else as_number(df, "df")
-        doubtful = _doubtful_rows(fit, target, choose(rankdeficient, _RANK_DEFICIENT, "rankdeficient"), tol)
-        columns: list[str] | None
+    target = _target(fit, newdata, na_action)
+    variance = fit.residual_variance if scale is None else np.square(as_number(scale, "scale"))
+    df = fit.df_residual if scale is None else as_number(df, "df")
+    doubtful = _doubtful_rows(fit, target, choose(rankdeficient, _RANK_DEFICIENT, "rankdeficient"), tol)
+    columns: list[str] | None
+    if by_term:
+        effects = term_effects(fit, target.x, terms, spread)
+        values, variances, columns = effects.values, effects.variances * variance, effects.labels
+        attributes: Any = effects.attributes(target.frame)
+    else:
+        x = target.x.without(fit.solution.aliased) if fit.rank < target.x.width else target.x
+        values, columns, attributes = _linear_predictor(fit, x, target.frame), fit.response_names, None
+        variances = x.squared_row_norms(fit.solution.inverse * np.sqrt(variance)) if spread else values
+        if doubtful is not None and rankdeficient in ("NA", "NAwarn"):
+            values[doubtful] = np.nan
+        elif doubtful is not None:
+            attributes = {"non-estim": named_vector(doubtful + 1, target.frame.rows[doubtful].names())}
+    if spread and not df:
+        variances = np.where(np.isnan(values), np.nan, variances)
+    parts = {}
+    if interval == "none":
+        parts["fit"] = target.labelled(values, columns, attributes)
+    else:
+        extra = _new_variance(fit, newdata, pred_var, weights, variance, len(values)) if interval == "prediction" else 0
+        bounds = _bounds(values, variances, extra, t_multiplier(level, df))
         if by_term:
-            effects = term_effects(fit, target.x, terms, spread)
-            values, variances, columns = effects.values, effects.variances * variance, effects.labels
-            attributes: Any = effects.attributes(target.frame)
+            parts = {name: target.labelled(part, columns, attributes) for name, part in zip(_ENDS, bounds, strict=True)}
         else:
-            x = target.x.without(fit.solution.aliased) if fit.rank < target.x.width else target.x
-            values, columns, attributes = _linear_predictor(fit, x, target.frame), fit.response_names, None
-            variances = x.squared_row_norms(fit.solution.inverse * np.sqrt(variance)) if spread else values
-            if doubtful is not None and rankdeficient in ("NA", "NAwarn"):
-                values[doubtful] = np.nan
-            elif doubtful is not None:
-                attributes = {"non-estim": named_vector(doubtful + 1, target.frame.rows[doubtful].names())}
-        if spread and not df:
-            variances = np.where(np.isnan(values), np.nan, variances)
-        parts = {}
-        if interval == "none":
-            parts["fit"] = target.labelled(values, columns, attributes)
-        else:
-            extra = (
-                _new_variance(fit, newdata, pred_var, weights, variance, len(values)) if interval == "prediction" else 0
-            )
-            bounds = _bounds(values, variances, extra, t_multiplier(level, df))
-            if by_term:
-                parts = {
-                    name: target.labelled(part, columns, attributes) for name, part in zip(_ENDS, bounds, strict=True)
-                }
-            else:
-                parts["fit"] = target.labelled(bounds.T, _ENDS)
-        if not (se_fit or len(parts) > 1):
-            return parts["fit"]
-        errors = target.labelled(np.sqrt(variances), columns if by_term else None)
+            parts["fit"] = target.labelled(bounds.T, _ENDS)
+    if not (se_fit or len(parts) > 1):
+        return parts["fit"]
+    errors = target.labelled(np.sqrt(variances), columns if by_term else None)
     if not by_term and not _errors_have_names(fit, target):
         errors = errors.to_numpy(copy=True)
     return RList(

@@ -29,9 +29,8 @@ def simulate(object: Any, nsim: int = 1, seed: int | None = None) -> Frame:
     count = as_count(nsim, "nsim", _MAX_DRAWS // len(means))
     if not count:
         raise RError("invalid 'nsim' argument: it must be at least 1")
-    with np.errstate(all="ignore"):
-        # As in R, the weights are recycled over the rows, even over the gaps of na.exclude.
-        spread = np.sqrt(fit.residual_variance / (1.0 if fit.weights is None else fit.weights))
+    # As in R, the weights are recycled over the rows, even over the gaps of na.exclude.
+    spread = np.sqrt(fit.residual_variance / (1.0 if fit.weights is None else fit.weights))
     with temporary_seed(seed):
         draws = rnorm(count * len(means), sd=spread).reshape(count, -1)
     if fit.df_residual:  # Otherwise the draws are NaN, and stay so in the gaps.

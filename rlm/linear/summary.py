@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -77,9 +76,9 @@ class Summary(Result):
             values = covariance * self.sigma**2 / np.outer(spread, spread)
         return matrix(mark_nan(values), self._kept_names, self._kept_names)
 
-    @cached_property
+    @property
     def _kept_names(self) -> list[str]:
-        return [self.fitted_model.names[j] for j in self.fitted_model.solution.kept]
+        return self.fitted_model.kept_names
 
     def _fields(self) -> dict[str, Any]:
         fit = self.fitted_model
@@ -121,7 +120,7 @@ class ListOf(RList):
 
 def summarize_fit(fit: Fit, correlation: bool = False, symbolic_cor: bool = False) -> Summary | ListOf:
     if fit.has_several_responses:
-        parts = (summarize_fit(fit.for_response(j), correlation, symbolic_cor) for j in range(fit.response.shape[1]))
+        parts = (summarize_fit(part, correlation, symbolic_cor) for part in fit.each_response())
         return ListOf({f"Response {label}": part for label, part in zip(fit.response_labels, parts, strict=True)})
     fit.warn_if_perfect()
     return Summary(fit, statistics_of(fit), correlation, symbolic_cor)

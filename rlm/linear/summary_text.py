@@ -37,8 +37,7 @@ def model_digits(digits: int | None) -> int:
 def model_text(fit: Fit, digits: int | None = None) -> str:
     if not fit.names:
         return f"\nCall:\n{fit.call._text()}\nNo coefficients\n\n"
-    values = np.where(fit.solution.aliased, np.nan, fit.beta.T)
-    cells = format_numbers(values.ravel(), model_digits(digits))
+    cells = format_numbers(fit.estimates, model_digits(digits))
     if fit.has_several_responses:
         columns = [cells[start : start + len(fit.names)] for start in range(0, len(cells), len(fit.names))]
         body = matrix_text(columns, fit.names, fit.response_names, right=False, gap=2)

@@ -1,14 +1,12 @@
 """What each term adds to a prediction: R's `predict(type = "terms")`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from rlm.design.frame import ModelFrame
-from rlm.errors import RError, did_you_mean
-from rlm.language.indexing import positions_of
+from rlm.language.indexing import chosen_positions
 from rlm.linear.fit import Fit
 from rlm.solver.strands import LazyMatrix
 from rlm.vectors.values import Floats
@@ -44,12 +42,3 @@ def term_effects(fit: Fit, x: LazyMatrix, terms: Any = None, with_variances: boo
             if with_variances:
                 variances[i, rows] = np.square(fit.solution.inverse[columns].T @ block[columns]).sum(axis=0)
     return TermEffects([all_labels[term] for term in chosen], values.T, variances.T, float(centre @ fit.beta))
-
-
-def chosen_positions(which: Any, names: Sequence[str], argument: str) -> list[int]:
-    """The positions from 0 of the names that the user chose, by name or by position from 1."""
-    positions = positions_of(which, len(names), lambda: names)
-    if (positions < 0).any():
-        wrong = np.ravel(np.asarray(which, dtype=object))[min(int(positions.argmin()), np.size(which) - 1)]
-        raise RError(f"subscript out of bounds: {argument} has {wrong!r}{did_you_mean(str(wrong), names)}")
-    return list(positions.tolist())

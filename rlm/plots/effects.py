@@ -11,10 +11,11 @@ import numpy as np
 from rlm.errors import RError, choose, warn
 from rlm.language.deparse import deparse
 from rlm.language.evaluate import Evaluator
+from rlm.language.indexing import chosen_positions
 from rlm.language.scope import Scope
 from rlm.language.syntax import Name, children, names_in
 from rlm.linear.fit import Fit, as_fit
-from rlm.linear.term_effects import chosen_positions, term_effects
+from rlm.linear.term_effects import term_effects
 from rlm.plots import additions
 from rlm.plots.device import next_plots, style_from
 from rlm.plots.display import panels

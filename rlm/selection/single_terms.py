@@ -17,7 +17,6 @@ from rlm.vectors.coerce import as_flag, as_strings
 from rlm.vectors.values import Floats
 
 
-@np.errstate(all="ignore")
 def extractAIC(fit: Any, scale: float = 0, k: float = 2) -> Floats:
     """The number of coefficients, and the AIC as `step` counts it; Cp if `scale` is given. R: `extractAIC`.
 
@@ -29,7 +28,6 @@ def extractAIC(fit: Any, scale: float = 0, k: float = 2) -> Floats:
     return np.array([parameters, Criterion.checked(scale, k).of(model.rss, parameters, len(model.frame))])
 
 
-@np.errstate(all="ignore")
 def drop1(
     object: Any, scope: Any = None, scale: float = 0, all_cols: bool = True, test: str = "none", k: float = 2
 ) -> AnovaTable:
@@ -66,7 +64,6 @@ def _named_terms(terms: Terms, scope: Any) -> list[int]:
     return [known.index(label) for label in labels]
 
 
-@np.errstate(all="ignore")
 def add1(
     object: Any, scope: Any = None, scale: float = 0, test: str = "none", x: Any = None, k: float = 2
 ) -> AnovaTable:

@@ -141,7 +141,6 @@ class _Search:
         fields = {"anova": partial(path_table, stops, state.stop.formula, name, self.in_mass_style)}
         return with_fields(self._fit(state.model), fields | ({"keep": kept.copy} if keep else {}))
 
-    @np.errstate(all="ignore")
     def _state(self, terms: Terms, change: str) -> _State:
         model = self.source.submodel(terms)
         if model.within.nobs != self.start.nobs:
@@ -165,7 +164,6 @@ class _Search:
         if self.trace:
             print(f"{title}:  AIC={format_number(round_(stop.criterion, 2))}\n{stop.formula}\n")
 
-    @np.errstate(all="ignore")
     def _best_move(self, state: _State) -> tuple[Terms, str] | None:
         model, solution, _ = state
         terms, groups = model.terms, []

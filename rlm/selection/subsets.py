@@ -9,11 +9,11 @@ from rlm.design.formula import Formula, as_formula, is_formula
 from rlm.design.frame import build_frame
 from rlm.errors import RError, choose, warn
 from rlm.language.callsite import CallSite
+from rlm.language.indexing import chosen_positions
 from rlm.language.syntax import Call, Expr
 from rlm.linear.call import ModelCall
 from rlm.linear.fit import Fit
 from rlm.linear.fitting import fit_frame
-from rlm.linear.term_effects import chosen_positions
 from rlm.selection.subset_methods import Plan, best_subsets
 from rlm.selection.subset_results import Regressors, Subsets
 from rlm.selection.subset_search import Problem
@@ -81,16 +81,15 @@ def regsubsets(
     fixed = [*range(constant), *inside]
     free = [j for j in range(len(given.names)) if j not in fixed and j not in outside]
     order = [*fixed, *free, *outside]
-    with np.errstate(all="ignore"):
-        dependent = [order[j] for j in np.flatnonzero(given.solution.on_columns(order).aliased)]
-        searched, largest = _with_dependent_last(order, dependent, min(limit + constant, len(order)))
-        if set(dependent) & set(fixed):
-            raise RError("linear dependency in the variables that are forced in: leave one of them out")
-        free = [j for j in searched if j in free]
-        problem, independent = _problem(given, fixed, free), sum(j not in dependent for j in free)
-        nested = count == 1 if nested is None else as_flag(nested, "nested")
-        plan = Plan(method, count, min(largest - len(fixed), independent), independent, nested, len(inside))
-        found = best_subsets(problem, plan)
+    dependent = [order[j] for j in np.flatnonzero(given.solution.on_columns(order).aliased)]
+    searched, largest = _with_dependent_last(order, dependent, min(limit + constant, len(order)))
+    if set(dependent) & set(fixed):
+        raise RError("linear dependency in the variables that are forced in: leave one of them out")
+    free = [j for j in searched if j in free]
+    problem, independent = _problem(given, fixed, free), sum(j not in dependent for j in free)
+    nested = count == 1 if nested is None else as_flag(nested, "nested")
+    plan = Plan(method, count, min(largest - len(fixed), independent), independent, nested, len(inside))
+    found = best_subsets(problem, plan)
     models = [(tuple(sorted([*fixed, *(free[j] for j in chosen)], key=order.index)), rss) for chosen, rss in found]
     return Subsets(given, call, method, count, largest, order, searched, inside, outside, models)
 
@@ -136,8 +135,7 @@ def _from_matrix(x: Any, y: Any, weights: Any, constant: int) -> Regressors:
 
 def _regressors(x: Floats, names: list[str], y: Floats, weights: Floats | None, constant: int) -> Regressors:
     columns = LazyMatrix(len(y), 0, []).with_columns([np.ones(len(y))] * constant + list(x.T))
-    with np.errstate(all="ignore"):
-        solution = solve(columns, [y], weights)
+    solution = solve(columns, [y], weights)
     if not len(y) or not np.isfinite(solution.factor).all():
         raise RError("NA/NaN/Inf in foreign function call: x, y and weights must be finite, and weights not negative")
     return _checked(Regressors.of(solution, ["(Intercept)"] * constant + names, y, constant))

@@ -50,6 +50,17 @@ class LazyMatrix(NamedTuple):
         added = [Strand(np.array([j]), (vector,)) for j, vector in enumerate(vectors, self.width)]
         return LazyMatrix(self.length, self.width + len(added), [*self.strands, *added])
 
+    def at(self, rows: NDArray[np.intp] | slice) -> "LazyMatrix":
+        """These rows, in this order."""
+        strands = [
+            strand._replace(
+                values=tuple(values[rows] for values in strand.values),
+                codes=None if strand.codes is None else strand.codes[rows],
+            )
+            for strand in self.strands
+        ]
+        return LazyMatrix(len(range(self.length)[rows] if isinstance(rows, slice) else rows), self.width, strands)
+
     def without(self, unwanted: NDArray[np.bool_]) -> "LazyMatrix":
         """The matrix with zeros for each strand whose columns are all unwanted, so that its NaNs do not spread."""
         zeros = (np.broadcast_to(0.0, self.length),)

@@ -1,6 +1,6 @@
 """Hypothesis tests, and the autocorrelations of a series."""
 
-from rlm.stats.autocorrelation import Box_test, runs, zlag
+from rlm.stats.autocorrelation import Box_test
 from rlm.stats.correlation import cor_test
 from rlm.stats.counts import chisq_test
 from rlm.stats.kolmogorov import ks_test
@@ -8,6 +8,7 @@ from rlm.stats.kruskal import kruskal_test
 from rlm.stats.means import oneway_test, t_test
 from rlm.stats.multiple import p_adjust, pairwise_t_test
 from rlm.stats.normality import shapiro_test
+from rlm.stats.series import runs, zlag
 from rlm.stats.variances import bartlett_test, leveneTest, var_test
 from rlm.stats.wilcoxon import wilcox_test
 

@@ -1,27 +1,24 @@
-"""The autocorrelations of a series, and the tests of randomness that look along it."""
+"""The autocorrelations of a series, and the test that it has none."""
 
 import math
-import numbers
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy import special
 
 from rlm.errors import RError, choose
 from rlm.printing.containers import named_vector
 from rlm.printing.missing import NAN
-from rlm.printing.printable import Result, RList
-from rlm.printing.rounding import round_, signif
+from rlm.printing.printable import Result
+from rlm.printing.rounding import round_
 from rlm.printing.strings import single_quoted
-from rlm.probability.elementwise import like
 from rlm.probability.ratios import pchisq
 from rlm.settings import r_name
 from rlm.stats.htest import HTest
-from rlm.stats.samples import name_of, present, single_number
-from rlm.vectors.coerce import as_numeric
+from rlm.stats.samples import name_of, present
+from rlm.stats.series import as_series
+from rlm.vectors.coerce import as_number
 from rlm.vectors.moments import average
 
 _TITLES = {"correlation": "Autocorrelations", "covariance": "Autocovariances", "partial": "Partial autocorrelations"}
@@ -54,12 +51,6 @@ class Autocorrelation(Result):
         return f"\n{_TITLES[self.type]} of series {single_quoted(self.series)}, by lag\n\n{by_lag._text(digits)}"
 
 
-def _series(x: Any, several: str) -> np.ndarray:
-    if math.prod(getattr(x, "shape", ())[1:]) > 1:
-        raise RError(f"{several}: give one column at a time")
-    return as_numeric(x)
-
-
 def _without_missing(values: np.ndarray, na_action: Any) -> np.ndarray:
     action = choose(r_name(na_action), ("na.fail", "na.pass", "na.omit", "na.exclude"), "na_action")
     missing = np.isnan(values)
@@ -75,13 +66,12 @@ def _without_missing(values: np.ndarray, na_action: Any) -> np.ndarray:
 def _last_lag(lag_max: Any, n: int, least: int) -> int:
     if n == 0:
         raise RError("'ts' object must have one or more observations")
-    wanted = 10 * math.log10(n) if lag_max is None else single_number(lag_max, "lag.max")
+    wanted = 10 * math.log10(n) if lag_max is None else as_number(lag_max, "lag.max")
     if min(wanted, n - 1) < least:
         raise RError(f"'lag.max' must be at least {least}, and the series longer than that")
     return int(min(wanted, n - 1))
 
 
-@np.errstate(all="ignore")
 def _covariances(values: np.ndarray, last: int, demean: bool) -> np.ndarray:
     """Each lag's sum of products over its complete pairs, divided by their number plus the lag."""
 
@@ -96,7 +86,6 @@ def _covariances(values: np.ndarray, last: int, demean: bool) -> np.ndarray:
     return np.where(pairs > 0, lagged_sums(np.where(known, centred, 0)) / (pairs + np.arange(last + 1)), np.nan)
 
 
-@np.errstate(all="ignore")
 def _correlations(values: np.ndarray, last: int, demean: bool = True) -> np.ndarray:
     covariances = _covariances(values, last, demean)
     if len(values) == 1:
@@ -116,13 +105,12 @@ def autocorrelation(
     type = choose(type, tuple(_TITLES), "type")
     if type == "partial":
         return partial_autocorrelation(x, lag_max, series, na_action)
-    values = _without_missing(_series(x, "the cross-correlations of several series are not implemented"), na_action)
+    values = _without_missing(as_series(x, "the cross-correlations of several series are not implemented"), na_action)
     last = _last_lag(lag_max, len(values), 0)
     estimates = (_correlations if type == "correlation" else _covariances)(values, last, demean)
     return Autocorrelation(estimates, type, len(values), np.arange(last + 1.0), series)
 
 
-@np.errstate(all="ignore")
 def partial_autocorrelation(
     x: Any, lag_max: float | None = None, series: str = "x", na_action: Any = "na.fail"
 ) -> Autocorrelation:
@@ -143,16 +131,13 @@ def Box_test(x: Any, lag: float = 1, type: str = "Box-Pierce", fitdf: float = 0)
     [1] 2
     """
     pierce = choose(type, ("Box-Pierce", "Ljung-Box"), "type") == "Box-Pierce"
-    values = _series(x, "x is not a vector or univariate time series")
-    lag, n, last = single_number(lag, "lag"), len(present(values)), _last_lag(lag, len(values), 0)
+    values = as_series(x, "x is not a vector or univariate time series")
+    lag, n, last = as_number(lag, "lag"), len(present(values)), _last_lag(lag, len(values), 0)
     statistic = math.nan
     if 1 <= lag < len(values):
         squares = _correlations(values, last)[1:] ** 2
-        with np.errstate(all="ignore"):
-            statistic = float(
-                n * squares.sum() if pierce else n * (n + 2) * (squares / (n - np.arange(1, last + 1))).sum()
-            )
-    df = lag - single_number(fitdf, "fitdf")
+        statistic = float(n * squares.sum() if pierce else n * (n + 2) * (squares / (n - np.arange(1, last + 1))).sum())
+    df = lag - as_number(fitdf, "fitdf")
     return HTest(
         method="Box-Pierce test" if pierce else "Box-Ljung test",
         data_name=name_of(x),
@@ -160,51 +145,3 @@ def Box_test(x: Any, lag: float = 1, type: str = "Box-Pierce", fitdf: float = 0)
         parameters={"df": df},
         p_value=1 - pchisq(statistic, df),
     )
-
-
-def zlag(x: Any, d: int = 1) -> Any:
-    """The series `d` steps earlier, with NA at the start. A Series keeps its index. R: `zlag` (TSA).
-
-    >>> show(zlag([3, 1, 4, 1]))
-    [1] NA  3  1  4
-    """
-    if not isinstance(d, numbers.Real) or not 0 <= d < math.inf or d % 1:
-        raise RError(f"d must be a non-negative integer, not {d!r:.60}")
-    values = _series(x, "x is not a vector")
-    lagged = np.full(len(values), np.nan)
-    lagged[int(d) :] = values[: max(len(values) - int(d), 0)]
-    return like(x, lagged) if isinstance(x, pd.Series) else lagged
-
-
-def runs(x: Any, k: float = 0) -> RList:
-    """The exact test of the number of runs of values above `k` and not above it. R: `runs` (TSA).
-
-    The p-value has three significant digits, and is -1 if all values are on one side.
-
-    >>> runs(data("cars")["dist"], k=40)["pvalue"]
-    9.88e-05
-    """
-    values, k = _series(x, "x is not a vector"), single_number(k, "k")
-    if not len(values) or np.isnan(values).any():
-        raise RError("missing value where TRUE/FALSE needed: the series must have values, and no NA")
-    low = values <= k
-    n1 = int(low.sum())
-    n2, observed = len(low) - n1, 1 + int((low[1:] != low[:-1]).sum())
-    expected, p_value = 1 + 2 * n1 * n2 / (n1 + n2), -1.0
-    if n1 and n2:
-        counts, chances = _runs_distribution(n1, n2)
-        tail = chances[counts <= observed if observed <= expected else counts >= observed].sum()
-        p_value = signif(2 * max(min(tail, 1 - tail), 0.0), 3)
-    return RList(
-        {"pvalue": p_value, "observed.runs": float(observed), "expected.runs": expected, "n1": n1, "n2": n2, "k": k}
-    )
-
-
-def _runs_distribution(n1: int, n2: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each possible number of runs, and its probability (Wald and Wolfowitz 1940)."""
-    # With r runs of each kind there are 2 C(n1 - 1, r - 1) C(n2 - 1, r - 1) orders; logs keep that from overflowing.
-    r = np.arange(1.0, min(n1, n2) + 1)
-    logs = -2 * special.gammaln(r) - special.gammaln(n1 - r + 1) - special.gammaln(n2 - r + 1)
-    even = 2 * np.exp(logs - logs.max())
-    orders = np.column_stack([even, even * (n1 + n2 - 2 * r) / (2 * r)]).ravel()
-    return np.arange(2, len(orders) + 2), orders / orders.sum()

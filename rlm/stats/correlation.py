@@ -34,7 +34,6 @@ _METHODS = {
 _LONGEST_EXACT_SPEARMAN = 1290
 
 
-@np.errstate(all="ignore")
 def cor_test(
     x: Any,
     y: Any = None,

@@ -21,7 +21,6 @@ from rlm.vectors.factors import as_factor
 from rlm.vectors.tables import to_pandas_array
 
 
-@np.errstate(all="ignore")
 def chisq_test(
     x: Any, y: Any = None, correct: bool = True, p: Any = None, rescale_p: bool = False, simulate_p_value: bool = False
 ) -> HTest:

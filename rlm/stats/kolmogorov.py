@@ -23,7 +23,6 @@ _FACTORIAL_UNDERFLOWS = 180
 _MOST_CELLS = 1e9
 
 
-@np.errstate(all="ignore")
 def ks_test(
     x: Any,
     y: Any = None,

@@ -12,7 +12,6 @@ from rlm.stats.tails import defined
 from rlm.vectors.ranking import ranked
 
 
-@np.errstate(all="ignore")
 def kruskal_test(x: Any, g: Any = None, *, data: Any = None, subset: Any = None, na_action: Any = None) -> HTest:
     """The Kruskal-Wallis test of `x` by `g`, "response ~ group" or a list of samples. R: `kruskal.test`.
 

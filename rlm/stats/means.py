@@ -14,9 +14,9 @@ from rlm.stats.samples import (
     Source,
     checked_alternative,
     checked_level,
+    checked_mu,
     crossed,
     one_or_two,
-    single_number,
     split,
 )
 from rlm.stats.tails import defined, symmetric_interval, symmetric_p_value
@@ -71,7 +71,6 @@ def standard_error(samples: list[np.ndarray], var_equal: bool) -> tuple[np.ndarr
     return means, np.sqrt(square), defined(df)
 
 
-@np.errstate(all="ignore")
 def t_test(
     x: Any,
     y: Any = None,
@@ -90,7 +89,7 @@ def t_test(
     >>> show(t_test("len ~ supp", data("ToothGrowth")).p_value)
     [1] 0.06063451
     """
-    alternative, mu, level = checked_alternative(alternative), single_number(mu, "mu"), checked_level(conf_level)
+    alternative, mu, level = checked_alternative(alternative), checked_mu(mu), checked_level(conf_level)
     given = one_or_two(x, y, Source(data, subset, na_action), paired, "not all arguments have the same length")
     means, stderr, df = standard_error(given.samples, var_equal)
     if len(means) == 1:
@@ -120,7 +119,6 @@ def t_test(
     )
 
 
-@np.errstate(all="ignore")
 def oneway_test(
     formula: Any, data: Any = None, subset: Any = None, na_action: Any = None, var_equal: bool = False
 ) -> HTest:

@@ -15,9 +15,9 @@ from rlm.printing.printable import Result, attribute_fields
 from rlm.probability.elementwise import like
 from rlm.probability.ratios import pt
 from rlm.stats.means import Moments, standard_error
-from rlm.stats.samples import both_names, checked_alternative, complete_pairs, present, single_number, split
+from rlm.stats.samples import both_names, checked_alternative, complete_pairs, present, split
 from rlm.stats.tails import symmetric_p_value
-from rlm.vectors.coerce import as_numeric
+from rlm.vectors.coerce import as_number, as_numeric
 from rlm.vectors.factors import as_factor
 
 _METHODS = ("holm", "hochberg", "hommel", "bonferroni", "BH", "BY", "fdr", "none")
@@ -36,7 +36,7 @@ def p_adjust(p: Any, method: str = "holm", n: float | None = None) -> Any:
     method = choose(method, _METHODS, "method")
     values = as_numeric(p, "p").copy()
     known = np.flatnonzero(~np.isnan(values))
-    n = len(known) if n is None else single_number(n, "n")
+    n = len(known) if n is None else as_number(n, "n")
     if not len(known) <= n < np.inf:
         raise RError(f"n >= lp is not TRUE: n must be at least the number of p-values, {len(known)}")
     if n > 1 and method == "bonferroni":
@@ -95,7 +95,6 @@ class PairwiseHTest(Result):
         )
 
 
-@np.errstate(all="ignore")
 def pairwise_t_test(
     x: Any,
     g: Any,

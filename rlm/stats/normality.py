@@ -23,7 +23,6 @@ _SMALL_MEAN, _SMALL_LOG_SD = (-6.714e-4, 0.025054, -0.39978, 0.544), (-0.0020322
 _LARGE_MEAN, _LARGE_LOG_SD = (0.0038915, -0.083751, -0.31082, -1.5861), (0.0030302, -0.082676, -0.4803)
 
 
-@np.errstate(all="ignore")
 def shapiro_test(x: Any) -> HTest:
     """The Shapiro-Wilk test of normality, for 3 to 5000 values. R: `shapiro.test`.
 

@@ -150,10 +150,10 @@ def checked_alternative(alternative: Any) -> str:
     return choose(alternative, ("two.sided", "less", "greater"), "alternative")
 
 
-def single_number(value: Any, name: str) -> float:
-    if not isinstance(value, numbers.Real) or value != value:
-        raise RError(f"'{name}' must be a single number, not {value!r:.60}")
-    return float(value)
+def checked_mu(mu: Any) -> float:
+    if not isinstance(mu, numbers.Real) or mu != mu:
+        raise RError(f"'mu' must be a single number, not {mu!r:.60}")
+    return float(mu)
 
 
 def checked_level(level: Any, ends: bool = True) -> float:

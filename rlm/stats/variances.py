@@ -24,17 +24,15 @@ from rlm.stats.samples import (
     crossed,
     one_or_two,
     several,
-    single_number,
     split,
 )
 from rlm.stats.tails import defined, p_value_of
-from rlm.vectors.coerce import as_numeric, as_vector
+from rlm.vectors.coerce import as_number, as_numeric, as_vector
 from rlm.vectors.factors import as_factor
 from rlm.vectors.moments import mean, median, variance
 from rlm.vectors.values import Factor, class_of
 
 
-@np.errstate(all="ignore")
 def var_test(
     x: Any,
     y: Any = None,
@@ -52,7 +50,7 @@ def var_test(
     [1] 0.2331433
     """
     alternative, level = checked_alternative(alternative), checked_level(conf_level, ends=False)
-    if not 0 < single_number(ratio, "ratio") < math.inf:
+    if not 0 < as_number(ratio, "ratio") < math.inf:
         raise RError(f"'ratio' must be a single positive number, not {ratio!r}")
     name, (df1, df2), (first, second) = _two_variances(x, y, Source(data, subset, na_action))
     estimate = defined(np.divide(first, second))
@@ -89,7 +87,6 @@ def _two_variances(x: Any, y: Any, source: Source) -> tuple[str, list[int], list
     return given.name, [len(sample) - 1 for sample in samples], [variance(sample) for sample in samples]
 
 
-@np.errstate(all="ignore")
 def bartlett_test(x: Any, g: Any = None, *, data: Any = None, subset: Any = None, na_action: Any = None) -> HTest:
     """Bartlett's test of equal variances in `x` by `g`, "response ~ group" or a list of samples. R: `bartlett.test`.
 
@@ -113,7 +110,6 @@ def bartlett_test(x: Any, g: Any = None, *, data: Any = None, subset: Any = None
     )
 
 
-@np.errstate(all="ignore")
 def leveneTest(
     y: Any, group: Any = None, center: str | Callable[..., float] = median, *, data: Any = None, **center_args: Any
 ) -> AnovaTable:

@@ -13,8 +13,9 @@ from rlm.probability.continuous import pnorm, qnorm
 from rlm.stats import rank_distributions
 from rlm.stats.htest import HTest
 from rlm.stats.roots import brent_root
-from rlm.stats.samples import Source, checked_alternative, checked_level, one_or_two, single_number
+from rlm.stats.samples import Source, checked_alternative, checked_level, checked_mu, one_or_two
 from rlm.stats.tails import defined, p_value_of, sided, symmetric_p_value
+from rlm.vectors.coerce import as_number
 from rlm.vectors.moments import median
 from rlm.vectors.ranking import ranked
 
@@ -72,7 +73,6 @@ class _Samples:
         return self.x.min() - high, self.x.max() - low
 
 
-@np.errstate(all="ignore")
 def wilcox_test(
     x: Any,
     y: Any = None,
@@ -95,8 +95,8 @@ def wilcox_test(
     >>> show(wilcox_test([1.1, 2.2, 3.3, 4.4], [0.5, 1.5, 0.7]).p_value)
     [1] 0.1142857
     """
-    alternative, mu, level = checked_alternative(alternative), single_number(mu, "mu"), checked_level(conf_level, False)
-    digits = single_number(digits_rank, "digits.rank")
+    alternative, mu, level = checked_alternative(alternative), checked_mu(mu), checked_level(conf_level, False)
+    digits = as_number(digits_rank, "digits.rank")
     given = one_or_two(x, y, Source(data, subset, na_action), paired, "'x' and 'y' must have the same length")
     for words, sample in zip(("(non-missing) 'x'", "'y'"), given.samples, strict=False):
         if not len(sample):
@@ -127,7 +127,7 @@ def wilcox_test(
             estimate, interval, level = _exact_interval(samples, alternative, level)
         else:
             estimate, interval, level = _normal_interval(
-                samples, alternative, level, correct, single_number(tol_root, "tol.root")
+                samples, alternative, level, correct, as_number(tol_root, "tol.root")
             )
         estimates = {"(pseudo)median" if second is None else "difference in location": estimate}
         test = replace(test, estimates=estimates, conf_int=interval, conf_level=level)

@@ -61,22 +61,20 @@ def tidy(x: Any, *args: Any, **kwargs: Any) -> pd.DataFrame:
 def _estimates(names: Any, table: Floats, df: float, conf_int: Any, conf_level: Any) -> dict[str, Any]:
     columns = {"term": list(names), **dict(zip(_ESTIMATES, table.T, strict=True))}
     if as_flag(conf_int, "conf.int"):
-        with np.errstate(all="ignore"):
-            reach = t_multiplier(conf_level, df) * table[:, 1]
+        reach = t_multiplier(conf_level, df) * table[:, 1]
         columns |= {"conf.low": table[:, 0] - reach, "conf.high": table[:, 0] + reach}
     return columns
 
 
 def _model(x: Fit, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> pd.DataFrame:
     if x.has_several_responses:
-        parts = [_model(x.for_response(j), conf_int, conf_level, exponentiate) for j in range(x.response.shape[1])]
+        parts = [_model(part, conf_int, conf_level, exponentiate) for part in x.each_response()]
         columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0].columns}
         return plain_frame({"response": np.repeat(x.response_labels, len(x.names))} | columns, len(columns["term"]))
     x.warn_if_perfect()
     columns = _estimates(x.names, statistics_of(x).table, x.df_residual, conf_int, conf_level)
     if as_flag(exponentiate, "exponentiate"):
-        with np.errstate(all="ignore"):
-            columns |= {name: np.exp(columns[name]) for name in columns.keys() & {"estimate", "conf.low", "conf.high"}}
+        columns |= {name: np.exp(columns[name]) for name in columns.keys() & {"estimate", "conf.low", "conf.high"}}
     return plain_frame(columns, len(x.names))
 
 

@@ -39,8 +39,7 @@ def glance(x: Any) -> pd.DataFrame:
     fit = as_fit(x, "glance")
     if isinstance(fit, AovFit):
         explained = sequential_sums(fit).sums.sum()
-        with np.errstate(all="ignore"):
-            return plain_frame(_likelihood(fit) | {"nobs": fit.nobs, "r.squared": explained / (explained + fit.rss)}, 1)
+        return plain_frame(_likelihood(fit) | {"nobs": fit.nobs, "r.squared": explained / (explained + fit.rss)}, 1)
     fit.warn_if_perfect()
     return plain_frame(_goodness(fit) | _likelihood(fit) | _counts(fit), 1)
 

@@ -17,7 +17,6 @@ from rlm.vectors.tables import RowLabels, Table, as_pandas_frame
 from rlm.vectors.values import Floats
 
 
-@np.errstate(all="ignore")
 def augment(
     x: Any,
     data: Any = None,

@@ -19,7 +19,8 @@ from tools.differential.scene import Check
 UNWRAPPED = Check.alike("unwrapped", "saved = options(width = 10000)")
 _DISTURB = Path(__file__).with_name("disturb.R").read_text(encoding="utf-8")
 _NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
-_WORD = re.compile(rf"{_NUMBER.pattern}|[^\s\d,<-]+|[<-]")
+_VALUE = re.compile(rf"{_NUMBER.pattern}|-?Inf\b|NaN\b|NA\b")
+_WORD = re.compile(rf"{_VALUE.pattern}|[^\s\d,<-]+|[<-]")
 _TIMES_THE_SCATTER = 30
 
 # A line and a word in R's text, or "error" or "warnings"; and what stands there instead, if one word does.
@@ -66,7 +67,7 @@ def _words(outcome: Outcome) -> list[list[str]]:
 def _changes(expected: Outcome, other: Outcome) -> _Changes:
     changes: _Changes = {}
     theirs, ours = _words(expected), _words(other)
-    for i, j in _pairs(list(map(_outline, theirs)), list(map(_outline, ours))):
+    for i, j in _pairs(list(map(" ".join, theirs)), list(map(" ".join, ours))):
         line = [] if j is None else ours[j]
         if line != theirs[i]:
             for k, place in _pairs(theirs[i], line):
@@ -81,16 +82,12 @@ def _changes(expected: Outcome, other: Outcome) -> _Changes:
     return changes
 
 
-def _outline(line: list[str]) -> str:
-    return _NUMBER.sub("0", " ".join(line))
-
-
 def _pairs(theirs: list[str], ours: list[str]) -> Iterator[tuple[int, int | None]]:
     """Each of R's items with its counterpart, if it has one. What is inserted counts against the next item."""
     if len(theirs) == len(ours):
         yield from enumerate(range(len(ours)))
         return
-    outlines = ([_NUMBER.sub("0", item) for item in items] for items in (theirs, ours))
+    outlines = ([_VALUE.sub("0", item) for item in items] for items in (theirs, ours))
     for _, start, stop, first, last in difflib.SequenceMatcher(None, *outlines, autojunk=False).get_opcodes():
         if stop - start == last - first:
             yield from zip(range(start, stop), range(first, last), strict=True)
