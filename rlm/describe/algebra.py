@@ -9,8 +9,7 @@ from rlm.arguments import check_function
 from rlm.describe.inputs import Numbers, as_array, dimensions, numbers, per_row, with_labels
 from rlm.errors import RError
 from rlm.language.operators import binary_function
-from rlm.printing.containers import element_naming, naming_of
-from rlm.printing.labels import Naming
+from rlm.printing.labels import Naming, element_naming, naming_of
 from rlm.printing.missing import mark_nan
 from rlm.printing.numbers import EPSILON
 from rlm.vectors.coerce import as_vector

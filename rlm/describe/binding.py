@@ -9,8 +9,7 @@ from rlm.describe.inputs import as_array, dimensions, is_data_frame, with_labels
 from rlm.describe.tables import own_name
 from rlm.errors import RError
 from rlm.language.functions import column_bind
-from rlm.printing.containers import element_naming, naming_of
-from rlm.printing.labels import Naming
+from rlm.printing.labels import Naming, element_naming, naming_of
 from rlm.vectors.frames import data_frame
 
 

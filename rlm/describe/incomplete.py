@@ -7,8 +7,8 @@ import pandas as pd
 
 from rlm.describe.inputs import as_array, atomic, dimensions, is_data_frame, per_row
 from rlm.errors import RError
-from rlm.printing.containers import element_naming, labelled, matrix, named_vector, selected_rows
-from rlm.printing.labels import row_naming
+from rlm.printing.containers import labelled, matrix, named_vector, selected_rows
+from rlm.printing.labels import element_naming, row_naming
 
 
 def _complete_rows(x: Any) -> np.ndarray:

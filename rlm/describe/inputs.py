@@ -8,9 +8,9 @@ import pandas as pd
 from rlm.errors import RError
 from rlm.printing.bare import BareMatrix
 from rlm.printing.cells import Atomic, as_atomic
-from rlm.printing.containers import Matrix, element_naming, labelled, naming_of
+from rlm.printing.containers import Matrix, labelled
 from rlm.printing.foreign import from_other_library, is_scalar
-from rlm.printing.labels import Naming, column_naming
+from rlm.printing.labels import Naming, column_naming, element_naming, naming_of
 from rlm.vectors.tables import as_pandas_frame
 
 _NUMERIC = ("double", "integer", "logical")

@@ -9,7 +9,8 @@ from rlm.describe.inputs import as_array, atomic, dimensions, is_data_frame, wit
 from rlm.errors import RError
 from rlm.printing.cells import Atomic
 from rlm.printing.collation import sort_text
-from rlm.printing.containers import element_naming, labelled, naming_of, selected_rows
+from rlm.printing.containers import labelled, selected_rows
+from rlm.printing.labels import element_naming, naming_of
 
 
 def _positions(x: Any, found: np.ndarray, count: int) -> Any:

@@ -16,7 +16,7 @@ from rlm.printing.cells import Atomic, as_atomic, element_texts
 from rlm.printing.containers import Look, Matrix, NamedVector, named_vector
 from rlm.printing.labels import column_labels
 from rlm.printing.layout import display_width, matrix_text, named_vector_text, pad_all
-from rlm.printing.missing import NAN, mark_nan
+from rlm.printing.missing import NAN, level_strings, mark_nan
 from rlm.printing.numbers import checked_digits, format_number, format_numbers, format_pvalues
 from rlm.printing.printable import RList
 from rlm.printing.rounding import round_, signif, zapsmall
@@ -171,7 +171,7 @@ def _frame_summary(x: Any, maxsum: int, digits: int, quantile_type: int) -> Fram
             cells = pad_all(list(map(str, summary.tolist())), right=True)
         if vector.unit:
             cells[: len(_STATISTICS)] = [f"{cell} {vector.unit}" for cell in cells[: len(_STATISTICS)]]
-        labels = pad_all(summary.index.tolist())
+        labels = pad_all(level_strings(summary.index.tolist(), "NA"))
         margins[name] = display_width(labels[0]) if labels else 0
         columns.append([f"{label}:{cell}  " for label, cell in zip(labels, cells, strict=True)])
     cells_by_row = np.array(list(itertools.zip_longest(*columns)), dtype=object).reshape(-1, len(names) or 1)

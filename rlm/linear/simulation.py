@@ -6,7 +6,8 @@ import numpy as np
 
 from rlm.errors import RError
 from rlm.linear.fit import as_fit
-from rlm.printing.containers import Frame, Look, naming_of
+from rlm.printing.containers import Frame, Look
+from rlm.printing.labels import naming_of
 from rlm.probability.draws import rnorm
 from rlm.probability.stream import temporary_seed
 from rlm.vectors.coerce import as_count

@@ -16,7 +16,8 @@ from rlm.plots.coordinates import Points
 from rlm.plots.extremes import label_inwards, noteworthy
 from rlm.plots.normal import ppoints, quartile_line
 from rlm.plots.scatter import plot_points
-from rlm.printing.containers import element_naming, named_vector
+from rlm.printing.containers import named_vector
+from rlm.printing.labels import element_naming
 from rlm.probability import dnorm, dt, qnorm, qt, rnorm
 from rlm.vectors.coerce import as_count, as_number, as_numeric, as_value
 from rlm.vectors.values import Columns, Floats

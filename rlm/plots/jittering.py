@@ -6,7 +6,7 @@ import numpy as np
 
 from rlm.describe.inputs import per_row
 from rlm.errors import RError
-from rlm.printing.containers import element_naming
+from rlm.printing.labels import element_naming
 from rlm.printing.rounding import round_
 from rlm.probability.draws import runif
 from rlm.vectors.coerce import as_number, as_numeric

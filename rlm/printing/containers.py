@@ -10,7 +10,7 @@ from rlm.arguments import refuse_unused
 from rlm.errors import RError
 from rlm.printing.cells import as_atomic
 from rlm.printing.coefmat import anova_text
-from rlm.printing.labels import Naming, column_labels, column_naming, row_labels, row_naming
+from rlm.printing.labels import Naming, as_index, column_labels, column_naming, naming_of, row_labels, row_naming
 from rlm.printing.printable import Printable, match_name
 from rlm.printing.rounding import round_
 from rlm.printing.values import Style, array_text, atomic_text, attributes_text, frame_text
@@ -193,27 +193,6 @@ class AnovaTable(Frame):
 _ANOVA_ARGUMENTS = ("digits", "signif_stars", "signif_legend", "dig_tst", "eps_Pvalue", "na_print", "print_gap")
 
 
-def _index(labels: Any) -> pd.Index:
-    # pandas is slow to infer a type for strings.
-    if isinstance(labels, list | tuple) and labels and isinstance(labels[0], str):
-        return pd.Index(np.array(labels, dtype=object), dtype=object, copy=False)
-    return labels if isinstance(labels, pd.Index) else pd.Index(labels)
-
-
-def naming_of(labels: Any, count: int, shift: int = 0) -> Naming:
-    """An axis of `count` places under these labels, or under none."""
-    return Naming(pd.RangeIndex(count), 1, hidden=True) if labels is None else Naming(_index(labels), shift)
-
-
-def element_naming(x: Any, count: int) -> Naming:
-    """The names of a vector's elements or a matrix's rows. A data frame's own numbering of its rows gives none."""
-    if not isinstance(x, pd.Series | pd.DataFrame) or len(x) != count:
-        return naming_of(None, count)
-    naming = row_naming(x)
-    numbered = type(x) is pd.DataFrame and x.index.equals(pd.RangeIndex(1 - naming.shift, count + 1 - naming.shift))
-    return naming._replace(hidden=True) if numbered else naming
-
-
 def named_vector(
     values: Any, names_or_index: Any, label_shift: int = 0, attributes: Mapping[str, Any] | None = None
 ) -> NamedVector:
@@ -244,7 +223,7 @@ def _by_position(columns: Mapping[str, Any]) -> dict[str, Any]:
 
 def frame(columns: Mapping[str, Any], index: Any, label_shift: int = 0) -> Frame:
     """A data frame of columns that combine by position. An index of None counts from 1."""
-    data = Frame(_by_position(columns), None if index is None else _index(index))
+    data = Frame(_by_position(columns), None if index is None else as_index(index))
     if index is None:
         data.index = pd.RangeIndex(1, len(data) + 1)
     return data.with_look(Look(Naming(data.index, label_shift)))
@@ -252,7 +231,7 @@ def frame(columns: Mapping[str, Any], index: Any, label_shift: int = 0) -> Frame
 
 def anova_table(columns_dict: Mapping[str, Any], row_names: Any, heading_lines: Sequence[str]) -> AnovaTable:
     """An anova table. Each line of the heading is followed by a newline, and may hold more."""
-    table = AnovaTable(_by_position(columns_dict), _index(row_names))
+    table = AnovaTable(_by_position(columns_dict), as_index(row_names))
     return table.with_look(Look(Naming(table.index), heading=tuple(heading_lines)))
 
 

@@ -79,3 +79,24 @@ def column_labels(x: Any) -> list[str] | None:
 def label_shift_of(x: Any) -> int:
     """1 if the integer row labels of a Series or frame print one higher than they are, and otherwise 0."""
     return row_naming(x).shift
+
+
+def as_index(labels: Any) -> pd.Index:
+    # pandas is slow to infer a type for strings.
+    if isinstance(labels, list | tuple) and labels and isinstance(labels[0], str):
+        return pd.Index(np.array(labels, dtype=object), dtype=object, copy=False)
+    return labels if isinstance(labels, pd.Index) else pd.Index(labels)
+
+
+def naming_of(labels: Any, count: int, shift: int = 0) -> Naming:
+    """An axis of `count` places under these labels, or under none."""
+    return Naming(pd.RangeIndex(count), 1, hidden=True) if labels is None else Naming(as_index(labels), shift)
+
+
+def element_naming(x: Any, count: int) -> Naming:
+    """The names of a vector's elements or a matrix's rows. A data frame's own numbering of its rows gives none."""
+    if not isinstance(x, pd.Series | pd.DataFrame) or len(x) != count:
+        return naming_of(None, count)
+    naming = row_naming(x)
+    numbered = type(x) is pd.DataFrame and x.index.equals(pd.RangeIndex(1 - naming.shift, count + 1 - naming.shift))
+    return naming._replace(hidden=True) if numbered else naming

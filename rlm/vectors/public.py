@@ -8,8 +8,9 @@ from typing import Any, Generic, ParamSpec, Protocol, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from rlm.printing.containers import Frame, Look, Matrix, element_naming, labelled, matrix
+from rlm.printing.containers import Frame, Look, Matrix, labelled, matrix
 from rlm.printing.foreign import is_scalar, is_table
+from rlm.printing.labels import element_naming
 from rlm.printing.values import Style, value_text
 from rlm.vectors.tables import to_pandas_array
 from rlm.vectors.values import Columns, Factor, Text, as_floats
