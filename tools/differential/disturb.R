@@ -33,6 +33,14 @@
   .wrap("base", "eigen", function(plain) function(x, ...) plain(moved_as_a_whole(x), ...))
   .wrap("base", "svd", function(plain) function(x, ...) plain(moved_as_a_whole(x), ...))
   .wrap("leaps", "leaps.setup", function(plain) function(x, ...) plain(moved(x), ...))
+
+  # A distribution function has no model behind it, so its own result moves, where a check calls it directly.
+  families <- "norm|t|chisq|f|unif|exp|gamma|beta|lnorm|binom|pois|tukey"
+  for (name in ls("package:stats", pattern = sprintf("^[dpq](%s)$", families))) local({
+    plain <- get(name, "package:stats")
+    moving <- function(...) (result <- plain(...)) * (1 + wobble(length(result)) * !result %in% round(result))
+    assign(name, moving, globalenv())
+  })
 }
 
 # Puts a wrapper in place of a function, for every package that calls it.
