@@ -6,11 +6,13 @@ accepted only after a pass over the data has measured how little of it remains.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import blas, lapack
 
 from rlm.solver.centring import Centring, SlopeCentring
-from rlm.solver.strands import Floats, LazyMatrix
+from rlm.solver.strands import Floats, LazyMatrix, Strand
 from rlm.solver.tallies import Tallies
+from rlm.solver.whitening import Whitening
 
 # These bound the relative error of every result by about 1e-13 and 3e-12. R prints seven digits, but up to twelve
 # of a large number in a column with a small one. With few columns, QR costs little more.
@@ -28,23 +30,30 @@ def gram_factor(matrix: LazyMatrix, weights: Floats | None, tol: float) -> Float
     """The upper triangle R with R'R = matrix' W matrix, or None where QR has to be used."""
     slopes = SlopeCentring(matrix)
     narrow, columns, wide = slopes.matrix.split()
-    centring, tallies = Centring(narrow, weights), Tallies(wide, narrow.width)
     limit = MAX_INVERSE_NORM if matrix.width < _WIDE_FROM else _MAX_INVERSE_NORM_IF_WIDE
-    inner = np.zeros((narrow.width, narrow.width))
+    # Whitening costs about as much as QR of the narrow columns, so it pays only beside wide ones.
+    for kind in (Centring, Whitening) if wide and narrow.width else (Centring,):
+        change = kind(narrow, weights)
+        products = _cross_products(narrow, np.arange(matrix.width)[columns], wide, change, limit)
+        if products is not None and (factor := _checked_cholesky(products, limit)) is not None:
+            factor = slopes.undo(change.undo(factor, columns))
+            if _dependence_is_exact(matrix, weights, factor, tol):
+                return factor
+    return None
+
+
+def _cross_products(
+    narrow: LazyMatrix, columns: NDArray[np.intp], wide: list[Strand], change: Centring | Whitening, limit: float
+) -> Floats | None:
+    """None if the first block is already clearly too collinear."""
+    tallies, inner = Tallies(wide, narrow.width), np.zeros((narrow.width, narrow.width))
     for rows, block in narrow.blocks(least_rows=tallies.least_rows):
-        tallies.add(rows, block, centring.apply(rows, block))
+        tallies.add(rows, block, change.apply(rows, block))
         inner += block @ block.T
-        # Give up early on data whose first block is clearly too collinear.
-        if rows.start == 0 and 100 * narrow.width < rows.stop < matrix.length and _is_hopeless(inner, limit):
+        is_telling = isinstance(change, Centring) and rows.start == 0 and 100 * narrow.width < rows.stop < narrow.length
+        if is_telling and _checked_cholesky(inner, 3 * limit) is None:
             return None
-    factor = _checked_cholesky(tallies.with_products(inner, np.arange(matrix.width)[columns]), limit)
-    if factor is None or not _dependence_is_exact(matrix, weights, slopes.undo(centring.undo(factor, columns)), tol):
-        return None
-    return factor
-
-
-def _is_hopeless(products: Floats, limit: float) -> bool:
-    return _checked_cholesky(products, 3 * limit) is None
+    return tallies.with_products(inner, columns)
 
 
 def _checked_cholesky(products: Floats, max_inverse_norm: float) -> Floats | None:
@@ -89,6 +98,6 @@ def _dependence_is_exact(matrix: LazyMatrix, weights: Floats | None, factor: Flo
     relations[~kept] = np.eye(len(norms))
     relations[kept] = blas.dtrsm(-1.0, factor[np.ix_(kept, kept)], factor[np.ix_(kept, ~kept)])
     # Three fixed random mixtures test all the relations in one pass; a column that underflowed to zero fails it.
-    mixtures = np.random.default_rng(0).normal(size=(len(norms), 3)) / np.maximum(norms, 1e-200)[:, None]
+    mixtures = np.random.default_rng(0).normal(size=(len(norms), 3)) / np.maximum(norms, 1e-300)[:, None]
     remainders = np.square(matrix.times(relations @ mixtures))
     return bool((remainders.sum() if weights is None else (weights @ remainders).sum()) < (_MARGIN * tol) ** 2)

@@ -65,7 +65,7 @@ def test_a_close_fit_goes_to_qr(noise):
     assert_same_fit(with_intercept(*vectors), sum(vectors) + noise * errors, None, expect_gram=False)
 
 
-@pytest.mark.parametrize("scale", [1e-170, 1e160])
+@pytest.mark.parametrize("scale", [1e-170, 1e-280, 1e160])
 def test_extreme_scales_go_to_qr(scale):
     *vectors, y = np.random.default_rng(4).normal(size=(7, ROWS))
     with np.errstate(all="ignore"):
@@ -84,6 +84,17 @@ def test_factors_are_tabulated_like_their_dummies(weighted):
     found = assert_same_fit(x, y, rng.uniform(0.5, 2, ROWS) if weighted else None, expect_gram=True)
     assert np.flatnonzero(found.aliased).tolist() == [8, x.width - 1]
     np.testing.assert_allclose(x.times(found.coefficients), x.dense() @ found.coefficients, atol=1e-12)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("spread", [1e-2, 1e-4, 1e-8])
+def test_collinear_columns_beside_a_factor_are_whitened(spread, weighted):
+    rng = np.random.default_rng(8)
+    (a, noise, y), year = rng.normal(size=(3, ROWS)), np.sort(rng.integers(1990, 2025, ROWS)).astype(float)
+    x = with_factor(with_intercept(a, year, 2 * a), rng.integers(30, size=ROWS), np.eye(30)[:, 1:])
+    x = x.with_columns([year**2, a + spread * noise])
+    found = assert_same_fit(x, y, rng.uniform(0.5, 2, ROWS) if weighted else None, expect_gram=True)
+    assert found.aliased[-1] == (spread < DEFAULT_TOL)
 
 
 @pytest.mark.parametrize("seed", range(20))
