@@ -35,3 +35,10 @@ def test_a_warning_is_noise_only_if_it_comes_and_goes():
     warned = Outcome("1", ["essentially perfect fit"])
     assert unexplained(warned, Outcome("1"), [warned])
     assert not unexplained(warned, Outcome("1"), [warned, Outcome("1")])
+
+
+def test_an_error_is_noise_only_if_r_at_times_ends_as_rlm_does():
+    stopped, other = Outcome(error="rank 3 of 4"), Outcome(error="aliased")
+    assert unexplained(stopped, Outcome("1"), [stopped, other])
+    assert not unexplained(stopped, Outcome("1"), [stopped, Outcome("1")])
+    assert unexplained(stopped, Outcome("2"), [stopped, Outcome("1")])

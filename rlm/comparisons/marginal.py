@@ -45,6 +45,8 @@ def Anova(
     check_residuals(fit)
     aliased = fit.rank < len(fit.names)
     if aliased and not (kind == "II" if singular_ok is None else as_flag(singular_ok, "singular.ok")):
+        if kind == "III":  # car's objections to a robust covariance come first.
+            supplied_covariance(fit, None, white_adjust)
         raise RError("there are aliased coefficients in the model: drop them, or pass singular_ok=True")
     if kind == "II" and fit.names == ("(Intercept)",):
         warn("the model contains only an intercept: Type III test substituted")

@@ -18,7 +18,7 @@ from rlm.errors import RError, did_you_mean, list_some, warn
 from rlm.language.deparse import deparse_lines
 from rlm.linear.fit import Fit, as_fit
 from rlm.printing.containers import Matrix, matrix
-from rlm.printing.missing import NAN
+from rlm.printing.missing import NAN, level_strings
 from rlm.printing.numbers import checked_digits, format_number
 from rlm.printing.printable import RList
 from rlm.printing.rounding import round_
@@ -111,7 +111,8 @@ def cell_means(fit: Fit, term: Term, margins: bool = True) -> tuple[list[str], F
     effects = fit.solution.effects[:, 0] * within[fit.design.layout.assign[fit.solution.kept]]
     part = fit.x.times(fit.solution.inverse @ effects)
     sizes = np.bincount(cells, minlength=count).astype(float)
-    names = [":".join(reversed(cell)) for cell in itertools.product(*(factor.levels for factor in reversed(factors)))]
+    levels = (level_strings(factor.levels, "NA") for factor in reversed(factors))
+    names = [":".join(reversed(cell)) for cell in itertools.product(*levels)]
     return names, np.where(sizes > 0, np.bincount(cells, part, count) / sizes, np.nan), sizes
 
 

@@ -104,6 +104,13 @@ def warn_if_perfect(within: Fit, solution: Solution) -> None:
         warn("attempting model selection on an essentially perfect fit is nonsense")
 
 
+def _forgotten_offset(fit: Fit) -> float:
+    """With no column and no weights, R forgets the offset too. This is what that adds to the sum of squares."""
+    if fit.offset is None or fit.weights is not None:
+        return 0.0
+    return float(fit.offset @ (2 * fit.response - fit.offset))
+
+
 def smaller_models(model: Submodel, solution: Solution, leaving: Sequence[int], all_cols: bool = True) -> Neighbours:
     """As in R, a term's columns are left out and the others stay as they are coded."""
     blocks, first = [], int(model.terms.intercept)
@@ -115,9 +122,8 @@ def smaller_models(model: Submodel, solution: Solution, leaving: Sequence[int], 
         solution = solution.on_columns(solution.kept)
     df, sums, _ = deletions(solution, chosen)
     sums, fit = _after(0, sums), model.within
-    if fit.offset is not None and fit.weights is None and list(map(len, chosen)) == [solution.width]:
-        # With no column left and no weights, R forgets the offset too.
-        sums[1] = fit.response @ fit.response - solution.rss[0]
+    if list(map(len, chosen)) == [solution.width]:
+        sums[1] += _forgotten_offset(fit)
     rss = residual_sum(model, solution) + sums
     return Neighbours(-1, _after(0, df), sums, rss, solution.rank, len(fit.frame), fit.nobs - solution.rank)
 
@@ -134,6 +140,6 @@ def larger_models(model: Submodel, solution: Solution, entering: Sequence[Candid
     own = [key for key, label in zip(combined.keys, combined.terms.term_labels, strict=True) if label in labels]
     base = combined._replace(blocks=[blocks.pop(key) for key in own]).columns
     start, (df, sums, rss) = additions(combined.within.solution, base, [blocks.get(term.key, []) for term in entering])
-    df = _after(0, df)
-    rss = np.where(start.rank + df < combined.within.nobs, _after(start.rss[0], rss), 0.0)
-    return Neighbours(1, df, _after(0, sums), rss, start.rank, rows, model.within.nobs - solution.rank)
+    df, extra = _after(0, df), 0.0 if base else _forgotten_offset(combined.within)
+    rss = np.where(start.rank + df < combined.within.nobs, _after(start.rss[0] + extra, rss), 0.0)
+    return Neighbours(1, df, _after(0, sums + extra), rss, start.rank, rows, model.within.nobs - solution.rank)

@@ -13,7 +13,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TypeAlias
 
-from tools.cases import Outcome
+from tools.cases import Outcome, differences
 from tools.differential.scene import Check
 
 UNWRAPPED = Check.alike("unwrapped", "saved = options(width = 10000)")
@@ -23,8 +23,8 @@ _VALUE = re.compile(rf"{_NUMBER.pattern}|-?Inf\b|NaN\b|NA\b")
 _WORD = re.compile(rf"{_VALUE.pattern}|[^\s\d,<-]+|[<-]")
 _TIMES_THE_SCATTER = 30
 
-# A line and a word in R's text, or "error" or "warnings"; and what stands there instead, if one word does.
-_Changes: TypeAlias = dict[tuple[int, int] | str, str]
+# For a line and a word in R's text: what stands there instead, if one word does.
+_Changes: TypeAlias = dict[tuple[int, int], str]
 
 
 def disturbed(data: str, seed: int) -> str:
@@ -34,20 +34,39 @@ def disturbed(data: str, seed: int) -> str:
 
 def unexplained(expected: Outcome, got: Outcome, reruns: Sequence[Outcome]) -> list[str]:
     """What rlm has otherwise than R, where R's `reruns` do not show that to be noise."""
+    runs = [expected, *reruns]
+    # A run that ends otherwise than rlm's says nothing about the words.
+    alike = [run for run in runs if _ends_alike(run, got)]
+    if not alike:
+        return ["the error"]
+    if not differences(expected, got):
+        return ["the wrapping"]
+    return _unexplained_warnings(got, alike) + _unexplained_words(alike[0], got, alike[1:])
+
+
+def _ends_alike(run: Outcome, got: Outcome) -> bool:
+    """Both come to the end, or both stop in the same words."""
+    return run.error in got.error and got.error.startswith("RError") if run.error else not got.error
+
+
+def _unexplained_warnings(got: Outcome, runs: list[Outcome]) -> list[str]:
+    """rlm must give the warnings that R gives every time, and no other than R gives at times."""
+    always = set.intersection(*(set(run.warnings) for run in runs))
+    ever = {warning for run in runs for warning in run.warnings}
+    missing = [warning for warning in always if not any(warning in given for given in got.warnings)]
+    others = [given for given in got.warnings if not any(warning in given for warning in ever)]
+    return [f"the warning {warning!r}" for warning in missing + others * (not got.error)]
+
+
+def _unexplained_words(expected: Outcome, got: Outcome, reruns: list[Outcome]) -> list[str]:
     ours, words = _changes(expected, got), _words(expected)
     if not ours:
-        is_unsteady = got.out != expected.out and any(rerun.out != expected.out for rerun in reruns)
-        return [] if is_unsteady else ["the layout"]
-    # A rerun that fails says nothing about the words that it did not reach.
-    theirs = [_changes(expected, rerun) if got.error or not rerun.error else {"error": ""} for rerun in reruns]
-    found = []
-    for place, word in ours.items():
-        others = [changes[place] for changes in theirs if place in changes]
-        if isinstance(place, str):
-            found += [] if others else [f"the {place}"]
-        elif not _within_scatter(original := words[place[0]][place[1]], word, others):
-            seen = sorted(set(others))[:4]
-            found.append(f"line {place[0] + 1}: {word!r} for {original!r}, where R's reruns have {seen}")
+        return ["the layout"] * (got.out != expected.out and all(rerun.out == expected.out for rerun in reruns))
+    theirs, found = [_changes(expected, rerun) for rerun in reruns], []
+    for (line, place), word in ours.items():
+        others = [changes[line, place] for changes in theirs if (line, place) in changes]
+        if not _within_scatter(original := words[line][place], word, others):
+            found.append(f"line {line + 1}: {word!r} for {original!r}, where R also has {sorted(set(others))[:4]}")
     return found
 
 
@@ -73,12 +92,6 @@ def _changes(expected: Outcome, other: Outcome) -> _Changes:
             for k, place in _pairs(theirs[i], line):
                 if place is None or not _same_digits(theirs[i][k], line[place]):
                     changes[i, k] = "" if place is None else line[place]
-    if bool(expected.error) != bool(other.error) or expected.error not in other.error:
-        changes["error"] = ""
-    matched = [[warning in given for given in other.warnings] for warning in expected.warnings]
-    unexpected = sum(map(any, zip(*matched, strict=True))) < len(other.warnings)
-    if not all(map(any, matched)) or (unexpected and not expected.error):
-        changes["warnings"] = ""
     return changes
 
 
