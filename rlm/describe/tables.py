@@ -17,6 +17,7 @@ from rlm.printing.foreign import is_scalar
 from rlm.printing.missing import mark_nan
 from rlm.vectors.factors import as_factor
 from rlm.vectors.groups import cell_codes
+from rlm.vectors.moments import totals_by
 from rlm.vectors.values import Factor, is_missing
 
 _NOT_GIVEN: Any = object()
@@ -25,8 +26,9 @@ _NOT_GIVEN: Any = object()
 def tabulated(factors: Sequence[Factor], titles: Sequence[Any], weights: np.ndarray | None = None) -> Any:
     """The table of the counts, or of the totals of `weights`, in each combination of levels."""
     shape = [len(factor.levels) for factor in factors]
-    totals = np.bincount(cell_codes(factors[::-1]) + 1, weights, math.prod(shape) + 1)[1:]
-    return folded(totals.reshape(shape), axes_of(factors, titles))
+    cells, count = cell_codes(factors[::-1]) + 1, math.prod(shape) + 1
+    totals = np.bincount(cells, minlength=count) if weights is None else totals_by(cells, weights, count)
+    return folded(totals[1:].reshape(shape), axes_of(factors, titles))
 
 
 def own_name(position: int) -> str:

@@ -34,7 +34,8 @@ class _Target:
 
     def labelled(self, values: Floats, columns: Any = None, attributes: Any = None) -> Any:
         values, rows = (values, self.frame.rows) if self.is_new else self.frame.labelled(values)
-        result = with_rows(values, rows, columns)
+        # An empty vector has no names in R.
+        result = named_vector(values, None) if values.shape == (0,) else with_rows(values, rows, columns)
         return result.with_attributes(attributes) if attributes else result
 
 

@@ -25,6 +25,13 @@ def total(values: Floats) -> float:
     return float(np.add.reduce(values, axis=None, dtype=np.longdouble))
 
 
+def totals_by(groups: np.ndarray, values: Floats, count: int) -> Floats:
+    """The `total` of each group."""
+    totals = np.zeros(count, np.longdouble)
+    np.add.at(totals, groups, values.astype(np.longdouble))
+    return totals.astype(float)
+
+
 def average(values: Floats) -> float:
     return float(np.add.reduce(values, axis=None, dtype=np.longdouble) / values.size) if values.size else NAN
 
