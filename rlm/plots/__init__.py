@@ -5,6 +5,7 @@ from rlm.plots.additions import abline, arrows, grid, polygon, rect, rug, segmen
 from rlm.plots.bars import barplot
 from rlm.plots.boxes import boxplot, boxplot_stats
 from rlm.plots.breaks import pretty
+from rlm.plots.bubbles import influencePlot
 from rlm.plots.colors import adjustcolor, gray, rgb
 from rlm.plots.correlograms import acf, pacf
 from rlm.plots.densities import density
@@ -21,6 +22,8 @@ from rlm.plots.legends import legend
 from rlm.plots.matrices import pairs
 from rlm.plots.normal import ppoints, qqline, qqnorm, qqplot
 from rlm.plots.parameters import par
+from rlm.plots.partial_residuals import crPlots
+from rlm.plots.residual_plots import residualPlots
 from rlm.plots.scatter import curve, lines, matlines, matplot, panel_smooth, points
 from rlm.plots.smoother import lowess
 
@@ -36,12 +39,14 @@ __all__ = [
     "boxcox",
     "boxplot",
     "boxplot_stats",
+    "crPlots",
     "curve",
     "density",
     "dev_off",
     "gray",
     "grid",
     "hist",
+    "influencePlot",
     "interaction_plot",
     "jitter",
     "legend",
@@ -66,6 +71,7 @@ __all__ = [
     "qqnorm",
     "qqplot",
     "rect",
+    "residualPlots",
     "rgb",
     "rug",
     "segments",

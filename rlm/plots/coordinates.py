@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rlm.errors import RError
+from rlm.linear.fit import Fit
 from rlm.printing.foreign import is_table
 from rlm.printing.printable import Result
 from rlm.vectors.coerce import as_value, as_vector
@@ -58,6 +59,11 @@ def _pair(x: Value, y: Value, xlab: str | None = None, ylab: str | None = None) 
     if len(x) != len(y):
         raise RError(f"'x' and 'y' lengths differ: {len(x)} and {len(y)}")
     return Points(numbers(x, "x"), numbers(y, "y"), xlab, ylab, _DAYS_IN_A_UNIT.get(class_of(x)))
+
+
+def predictions(fit: Fit) -> np.ndarray:
+    """The fitted values. Unlike the response less the residuals, these are exactly equal for equal rows."""
+    return fit.x.times(fit.beta) + (0 if fit.offset is None else fit.offset)
 
 
 def numbers(value: Value, argument: str) -> np.ndarray:

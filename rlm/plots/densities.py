@@ -138,5 +138,5 @@ def _written_arguments() -> str:
 def plot_density(x: Density, type: str = "l", *, zero_line: bool = True, **parameters: Any) -> Axes:
     points = Points(x.x, x.y, f"N = {x.n}   Bandwidth = {format_g(x.bw, 4).strip()}", "Density")
     ax = plot_points(points, type, **{"main": f"density{x.arguments}", **parameters})
-    draw_rules(ax, Style(col="gray", lwd=0.25), h=[0] * zero_line)
+    draw_rules(ax, Style(col="gray", lwd=0.25), h=[0] * bool(zero_line))
     return ax

@@ -170,7 +170,7 @@ class Panels:
         return [low - below, high + above]
 
     def _open(self, ax: Axes, x: Any, y: Any, xlab: str, ylab: str) -> None:
-        open_plot(x, y, self.style.but(xlab=self.style.xlab or xlab, ylab=self.style.ylab or ylab), ax)
+        open_plot(x, y, self.style.titled(xlab, ylab), ax)
 
     def _points(self, ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
         shown = distinct_points(ax, x, y, self.style)

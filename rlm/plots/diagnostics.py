@@ -17,6 +17,7 @@ from rlm.errors import RError, list_some, warn
 from rlm.language.deparse import deparse_lines
 from rlm.language.syntax import call
 from rlm.linear.fit import Fit, as_fit
+from rlm.plots.coordinates import predictions
 from rlm.plots.device import LINE, device, next_plots, shares_own_page, style_from, text_size
 from rlm.plots.diagnostic_panels import Observations, Panels
 from rlm.plots.display import panels
@@ -122,10 +123,8 @@ def _observations(fit: Fit) -> Observations:
     in_frame = np.zeros(len(present), dtype=int)
     in_frame[present] = np.arange(len(fit.frame)) if fit.weights is None else np.flatnonzero(fit.weights)
     variables = zip(fit.frame.names, fit.frame.columns, strict=True)
-    # Predictions, unlike the response less the residuals, are exactly equal for equal rows. The smooth needs that.
-    predicted = fit.x.times(fit.beta) + (0 if fit.offset is None else fit.offset)
     return Observations(
-        fitted=np.where(present, predicted[in_frame], np.nan),
+        fitted=np.where(present, predictions(fit)[in_frame], np.nan),
         residuals=np.where(present, fit.raw_residuals[in_frame], np.nan),
         standardized=deletions.studentized(deletions.sd),
         leverage=deletions.hat,

@@ -38,10 +38,15 @@ def _show_if_named(result: object) -> None:
         display({"text/plain": repr(result)}, raw=True)
 
 
+def visible(result: T, **attributes: Any) -> T:
+    """The same result with these attributes, which pandas would take for columns."""
+    vars(result).update(attributes)
+    return result
+
+
 def invisible(result: T, **attributes: Any) -> T:
     """The same result, which a notebook prints only once it has a name: `hist(x)` is silent, and `h` is not."""
-    vars(result).update(attributes, _ipython_display_=partial(_show_if_named, result))
-    return result
+    return visible(result, **attributes, _ipython_display_=partial(_show_if_named, result))
 
 
 def show_after_cell(page: Any) -> None:

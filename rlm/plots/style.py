@@ -103,6 +103,10 @@ class Style:
     def but(self, **changes: Any) -> "Style":
         return dataclasses.replace(self, **changes)
 
+    def titled(self, xlab: str, ylab: str) -> "Style":
+        """With these titles for the axes, unless the user gave others."""
+        return self.but(xlab=self.xlab or xlab, ylab=self.ylab or ylab)
+
     def line(self) -> dict[str, Any]:
         """matplotlib's properties for one line, which takes the first of each parameter."""
         return {

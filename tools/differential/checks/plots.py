@@ -4,6 +4,7 @@
 count and moments of its points and lines, in shares of the panel.
 """
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -88,6 +89,49 @@ def checks(scene: Scene) -> Iterator[Check]:
     py += "px, py = v[ok], py[ok]\n"
     for check in _checks(scene):
         yield Check(check.name, r + check.r, py + check.py)
+    yield from _of_car(scene)
+    yield from _of_powers(scene)
+
+
+def _of_car(scene: Scene) -> Iterator[Check]:
+    """car fails on names that need backticks and mislabels rows under na.exclude, so R's model has neither."""
+    model = scene.model()
+    r, py = (re.sub(r"`(\w+) (\w+)`", r"\1_\2", code.splitlines()[-1][1:]) for code in (model.r, model.py))
+    r = f'{R_DESCRIBE}\ne <- setNames(d, sub(" ", "_", names(d)))\nfit{r.replace("data = d", "data = e")}\n'
+    py = f'{PY_DESCRIBE}\ne = d.rename(columns=lambda n: n.replace(" ", "_"))\nfit{py.replace("data=d", "data=e")}\n'
+    kind, terms = scene.pick(["pearson", "pearson", "response", "rstandard"]), scene.pick(["~ ."] * 4 + ["~ 1"])
+    # R draws boxes from other parts, and names their outliers by position.
+    boxes = "spikes segments bars"
+    calls = {
+        "residualPlots": (
+            f'describe(residualPlots(fit, {terms}, type = "{kind}", layout = NA), "{boxes} text")',
+            f'describe(residualPlots(fit, "{terms}", type="{kind}"), "{boxes} text")',
+        ),
+        "crPlots": (
+            f'describe(crPlots(fit, id = TRUE, layout = NA), "{boxes}")',
+            f'describe(crPlots(fit, id=True), "{boxes}")',
+        ),
+        "influencePlot": (
+            'describe(table <- influencePlot(fit), "text")\ntable',
+            'describe(table := influencePlot(fit), "text")\ntable',
+        ),
+    }
+    for name, (in_r, in_py) in calls.items():
+        yield Check(name, r.replace("na.exclude", "na.omit") + in_r, py + in_py)
+
+
+def _of_powers(scene: Scene) -> Iterator[Check]:
+    """Positive variables from the frame, each on a scale of its own."""
+    first, second = (f"abs({quoted(name)})" for name in scene.some(scene.numeric, 2))
+    family, weights = scene.pick(["bcPower"] * 3 + ["yjPower"]), scene.weighted
+    formulas = {
+        "one": f"I({'abs(y)' if family == 'bcPower' else 'y'}) ~ {scene.formula.partition('~')[2]}",
+        "several": f"cbind(a = {first}, b = {second}, w) ~ {scene.pick(['1', 'flag'])}",
+    }
+    for name, formula in formulas.items():
+        r = f'p <- powerTransform(lm({formula}, d{", weights = w" * weights}), family = "{family}")'
+        py = f"p = powerTransform(lm({formula!r}, d, weights={'w' if weights else None!r}), family={family!r})"
+        yield Check(f"powerTransform of {name}", f"{r}\np\nsummary(p)", f"{py}\np\nsummary(p)")
 
 
 def _checks(scene: Scene) -> Iterator[Check]:
