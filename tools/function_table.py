@@ -35,7 +35,7 @@ def _row(name: str) -> str:
     function = getattr(rlm, name)
     opening = " ".join((inspect.getdoc(function) or "").split("\n\n")[0].split())
     purpose, *rest = _COUNTERPART.split(opening, maxsplit=1)
-    in_r = "none" if not rest else rest[0] if function.__name__ == name else f"`{name.replace('_', '.')}`"
+    in_r = rest[0] if rest else "none"
     in_python = name if name in rlm.__all__ else f"rlm.{name}"
     return f"| {in_r} | `{in_python}` | {purpose.replace('|', '&#124;')} |\n"
 

@@ -1,10 +1,12 @@
 """A Python expression in R's spelling: `d["x"]` is `d$x`, and `m.residuals()` is `residuals(m)`."""
 
 import ast
+import contextlib
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from rlm.errors import RError
 from rlm.language.parse import parse
 from rlm.language.syntax import BLANK, Call, Chain, Expr, Name, Number, String, Unary, Word, call
 from rlm.settings import r_name
@@ -31,8 +33,10 @@ _OPERATORS: dict[type, str] = {
     ast.Gt: ">",
     ast.GtE: ">=",
 }
-_METHODS = {"dropna": "na.omit", "std": "sd"}
-_METHODS |= {name: name for name in ("residuals", "fitted", "predict", "coef", "head", "tail", "mean", "sum", "abs")}
+_MODEL_METHODS = ("summary", "residuals", "fitted", "predict", "coef", "confint", "vcov", "anova")
+_METHODS = {"dropna": "na.omit", "std": "sd"} | {name: name for name in ("head", "tail", "mean", "sum", "abs")}
+_NUMPY_NAMES = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctanh": "atanh", "ceil": "ceiling"}
+_OF_TEXT = ("paste", "paste0", "as.formula")
 _CONSTANTS = {"nan": Word("NA"), "inf": Word("Inf")}
 
 
@@ -61,7 +65,7 @@ class Speller:
             case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if type(op) in _OPERATORS:
                 return Chain((self.spell(left), self.spell(right)), (_OPERATORS[type(op)],))
             case ast.Attribute(value=owner, attr=name) if self._is_module(owner):
-                return _CONSTANTS.get(name) or Name(self._own_name(self.resolve(node)) or name)
+                return _CONSTANTS.get(name) or Name(self._own_name(self.resolve(node)) or _NUMPY_NAMES.get(name, name))
             case ast.Attribute(value=owner, attr="values"):
                 return self.spell(owner)
             case ast.Attribute(value=owner, attr=name):
@@ -127,6 +131,8 @@ class Speller:
                 return self.spell(owner)
             if method == "drop" and keywords in ([None], ["index"]) and not _has_text(arguments[0]):
                 return self._rows(owner, Unary("-", arguments[0]))
+            if method in _MODEL_METHODS:
+                return Call(method, (self.spell(owner), *arguments), (None, *(key and r_name(key) for key in keywords)))
             if method in _METHODS and not node.keywords:
                 return call(_METHODS[method], self.spell(owner), *arguments)
             return Word(ast.unparse(node))
@@ -142,9 +148,17 @@ class Speller:
                 return arguments[0]
         if self._own_name(self.resolve(node.func)) and function.name != "data.frame":
             keywords = [keyword and r_name(keyword) for keyword in keywords]
-            if arguments and isinstance(arguments[0], String) and "~" in arguments[0].value:
-                arguments[0] = parse(arguments[0].value)
+            if function.name not in _OF_TEXT:
+                arguments = list(map(_unquoted, arguments, keywords))
         return Call(function.name, tuple(arguments), tuple(keywords))
+
+
+def _unquoted(argument: Expr, keyword: str | None) -> Expr:
+    """What R writes bare and rlm takes in a string: a formula, or an expression in the data."""
+    if isinstance(argument, String) and ("~" in argument.value or keyword in ("subset", "weights", "offset")):
+        with contextlib.suppress(RError):
+            return parse(argument.value)
+    return argument
 
 
 def _has_text(expr: Expr) -> bool:

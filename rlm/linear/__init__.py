@@ -14,14 +14,13 @@ from rlm.linear.accessors import (
     weighted_residuals,
     weights,
 )
+from rlm.linear.aliases import coefficients, fitted_values, resid
 from rlm.linear.anovas import anova
 from rlm.linear.dummies import dummy_coef
 from rlm.linear.inference import confint, vcov
 from rlm.linear.likelihood import AIC, BIC, logLik
 from rlm.linear.prediction import predict
 from rlm.linear.simulation import simulate
-
-coefficients, resid, fitted_values = coef, residuals, fitted
 
 __all__ = [
     "AIC",
