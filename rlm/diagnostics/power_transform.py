@@ -233,11 +233,16 @@ def _maximum(likelihood: _Likelihood, names: list[str]) -> PowerTransform:
         [optimize.fminbound(likelihood.loss, -3, 3, ([j],), xtol=EPSILON**0.25, disp=0) for j in range(len(names))]
     )
     found = optimize.minimize(loss, start, jac=gradient, method="L-BFGS-B", options=_SEARCH)
-    # A line search that fails has only met the rounding errors at the maximum.
-    if found.status == 1:
-        warn("Convergence failure: return code = 1")
+    # A line search also fails on the rounding errors at the maximum, which does no harm.
+    if found.status and np.abs(found.jac).max() > _STEP:
+        warn(f"Convergence failure: return code = {1 if found.status == 1 else 52}")
     slopes = _central_differences(gradient, found.x)
     hessian = (slopes + slopes.T) / 2
+    if (flat := np.flatnonzero(~hessian.any(axis=0)) + 1).size:
+        raise RError(
+            f"Lapack routine dgesv: system is exactly singular: U[{flat[0]},{flat[0]}] = 0. "
+            "The power makes no difference: rescale the variable"
+        )
     inverse = matrix(np.linalg.inv(hessian))
     if (inverse.to_numpy().diagonal() < 0).any():
         warn("NaNs produced: the likelihood is too flat for an interval. Rescale the variables")

@@ -56,7 +56,8 @@ def influencePlot(
     style, largest = style_from({**parameters, "xlab": xlab, "ylab": ylab}), finite_range(cooks)[1]
     shares = np.nan_to_num(cooks / largest)
     sizes = checked_size(scale, "scale") * np.sqrt(shares)
-    ax = open_plot(hat, residuals, style, ax)
+    # Equal leverages differ by rounding errors in R, and so get a narrow axis.
+    ax = open_plot([hat.min(), np.nextafter(hat.max(), 2)], residuals, style, ax)
     draw_rules(ax, Style(lty=2), h=[-2, 0, 2], v=np.array([2, 3]) * len(fit.names) / np.isfinite(residuals).sum())
     draw_points(ax, hat, residuals, style.but(cex=sizes))
     if fill:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rlm.errors import RError
+from rlm.errors import RError, warn
 from rlm.linear.fit import Fit
 from rlm.printing.missing import NAN
 from rlm.probability.continuous import pnorm
@@ -21,10 +21,12 @@ def curvature_test(fit: Fit, x: Floats) -> Test:
         raise RError("'qr' and 'y' must have the same number of rows: leave out the rows of zero weight")
     if not fit.df_residual:
         raise RError("subscript out of bounds: a test of curvature needs residual degrees of freedom")
+    if fit.df_residual == 1:
+        return _last_degree_of_freedom(fit), NAN
     if not np.abs(rest := _unexplained(fit, x * x)).max() > _ROUNDING_ONLY * np.square(x).max():
         return np.nan, np.nan
     statistic = _statistic(fit, rest)
-    return statistic, 2 * pt(-abs(statistic), fit.df_residual - 1) if fit.df_residual > 1 else NAN
+    return statistic, 2 * pt(-abs(statistic), fit.df_residual - 1)
 
 
 def tukey_test(fit: Fit) -> Test | None:
@@ -33,7 +35,7 @@ def tukey_test(fit: Fit) -> Test | None:
     if fit.df_residual and (rest := _unexplained(fit, squares)).std(ddof=1) > _TUKEY_TOLERANCE * np.linalg.norm(
         squares
     ):
-        statistic = _statistic(fit, rest)
+        statistic = _statistic(fit, rest) if fit.df_residual > 1 else _last_degree_of_freedom(fit)
         return statistic, 2 * pnorm(-abs(statistic))
     return None
 
@@ -49,4 +51,10 @@ def _statistic(fit: Fit, rest: Floats) -> float:
     """From the correlation of `rest` with the Pearson residuals."""
     covariances = np.cov(rest / np.abs(rest).max(), fit.weighted_residuals, aweights=fit.weights, ddof=0)
     r = covariances[0, 1] / np.sqrt(covariances[0, 0] * covariances[1, 1])
-    return float(r * np.sqrt((fit.df_residual - 1) / (1 - r * r))) if fit.df_residual > 1 else 0.0
+    return float(r * np.sqrt((fit.df_residual - 1) / (1 - r * r)))
+
+
+def _last_degree_of_freedom(fit: Fit) -> float:
+    if fit.weights is None:
+        warn("essentially perfect fit: summary may be unreliable. With a square, no degree of freedom is left")
+    return 0.0

@@ -15,7 +15,7 @@ from rlm.plots.style import Style
 from rlm.plots.term_panels import draw_boxes, draw_cloud, draw_smooth, label_rows, term_numbers, title_pages
 from rlm.printing.containers import frame
 from rlm.printing.printable import RList
-from rlm.vectors.values import Factor, as_floats, class_of
+from rlm.vectors.values import Factor, Value, as_floats, class_of
 
 
 def crPlots(
@@ -44,17 +44,17 @@ def crPlots(
         raise RError("C+R plots not available for models with interactions. Use avPlots")
     if not (numbers := term_numbers(fit, terms)):
         raise RError("No plots specified: choose a term of the model")
-    if fit.solution.aliased.any():
+    variables = [fit.design.terms.terms[number - 1][0] for number in numbers]
+    if fit.solution.aliased.any() and not all(_has_groups(fit.frame.columns[variable]) for variable in variables):
         raise RError("Model has aliased term(s); df ambiguous. alias(model) shows which")
     style, response = style_from(parameters), fit.frame.names[0]
     dashed, solid = Style().updated({"col": col_lines, "lwd": parameters.get("lwd", 2), "lty": (2, 1)}).each(2)
     effects, drawn, axes = term_effects(fit, fit.x, numbers).values.T, {}, []
-    for number, effect, cell in zip(numbers, effects, next_plots(len(numbers), ax), strict=True):
-        variable = fit.design.terms.terms[number - 1][0]
+    for variable, effect, cell in zip(variables, effects, next_plots(len(numbers), ax), strict=True):
         name, column, y = fit.frame.names[variable], fit.frame.columns[variable], effect + fit.raw_residuals
         look = style.titled(name, f"Component+Residual({response})")
         axes.append(cell)
-        if isinstance(column, Factor) or class_of(column) == "logical":
+        if _has_groups(column):
             draw_boxes(cell, column, y, look)
             continue
         # A term of several columns is drawn against its share of the fit.
@@ -69,6 +69,10 @@ def crPlots(
         drawn[name] = frame({name: x.copy(), response: y}, fit.frame.rows.index, fit.frame.rows.shift)
     title_pages(axes, main, f"Component + Residual Plot{'s' * (len(axes) > 1)}", ax)
     return invisible(RList(drawn), ax=panels(axes))
+
+
+def _has_groups(column: Value) -> bool:
+    return isinstance(column, Factor) or class_of(column) == "logical"
 
 
 def _least_squares_line(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:

@@ -74,14 +74,15 @@ def residualPlots(
     fit, type = as_fit(model, "residualPlots"), choose(type, _TYPES, "type")
     style = style_from(parameters)
     pen = Style(lwd=style.lwd).updated({"col": col_quad})
-    chosen = [_against_variable(fit, variable) for variable in _variables(fit, terms, AsIs)]
-    if fitted:
-        chosen.append(_Against("Tukey test", "Fitted values", predictions(fit), tukey_test(fit)))
-    if not chosen:
+    variables: list[int | None] = [*_variables(fit, terms, AsIs), *[None] * bool(fitted)]
+    if not variables:
         raise RError("No plots specified: choose a term, or the fitted values")
-    y, axes = _residuals(fit, type), []
-    for against, cell in zip(chosen, next_plots(len(chosen), ax), strict=True) if plot else ():
-        x, look = against.x, style.titled(against.xlab, f"{type.capitalize()} residuals")
+    y, cells, chosen, axes = _residuals(fit, type), next_plots(len(variables), ax), [], []
+    for variable in variables:
+        chosen.append(against := _against_fitted(fit) if variable is None else _against_variable(fit, variable))
+        if not plot:
+            continue
+        cell, x, look = next(cells), against.x, style.titled(against.xlab, f"{type.capitalize()} residuals")
         if isinstance(x, Factor):
             _draw_named_boxes(cell, fit, x, y, look)
         else:
@@ -115,6 +116,10 @@ def _variables(fit: Fit, terms: Any, as_is: bool) -> list[int]:
                 f"Only terms in the formula can be plotted. '{label}' is none{did_you_mean(label, own.labels)}"
             )
     return [own.labels.index(label) for label in labels if as_is or not label.startswith("I(")]
+
+
+def _against_fitted(fit: Fit) -> _Against:
+    return _Against("Tukey test", "Fitted values", predictions(fit), tukey_test(fit))
 
 
 def _against_variable(fit: Fit, variable: int) -> _Against:

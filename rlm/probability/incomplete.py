@@ -1,6 +1,6 @@
 """The incomplete beta and gamma functions and their inverses, in either tail and on the log scale.
 
-SciPy has them down to the smallest double. Beyond it their logs come from the continued fractions of Abramowitz
+SciPy has them down to very small values. Beyond those their logs come from the continued fractions of Abramowitz
 and Stegun (6.5.31, 26.5.8) and DLMF 8.9.1, which need few terms so far out.
 """
 
@@ -13,7 +13,8 @@ from scipy import special
 from rlm.probability.elementwise import amend, both_tails, complement, invert, where
 from rlm.probability.saddle_point import log_beta_kernel, log_poisson_term
 
-_TINY = 1e-280
+# Below this SciPy can be wrong in the first digit, since a power inside it has already underflowed.
+_TINY = 1e-230
 _MOST_TERMS = 2000
 
 
