@@ -9,13 +9,16 @@ from typing import Any
 import numpy as np
 
 from rlm.comparisons.covariance import check_residuals, supplied_covariance
-from rlm.diagnostics.wald import solved, wald_statistic
+from rlm.diagnostics.wald import restriction_cost, solved, wald_statistic
 from rlm.errors import RError, choose, warn
 from rlm.linear.fit import Fit, as_fit
 from rlm.linear.fitting import refit_on_own_rows
 from rlm.linear.pvalues import f_pvalues
 from rlm.printing.containers import AnovaTable, anova_table
+from rlm.printing.numbers import EPSILON
 from rlm.selection.scores import deletions
+from rlm.solver.householder import triangularize
+from rlm.solver.least_squares import solve_factor
 from rlm.vectors.coerce import as_flag
 from rlm.vectors.values import Floats
 
@@ -89,6 +92,8 @@ def _tests(fit: Fit, kind: str, intercept: bool) -> dict[str, _Test]:
 
 
 def _sum_of_squares(fit: Fit, block: list[int], left_out: list[int]) -> tuple[float, float]:
+    if fit.rank == len(fit.names) and (tested := _widened(fit.unscaled_covariance, block, left_out)) is not None:
+        return len(tested), restriction_cost(tested @ fit.beta, tested @ fit.solution.inverse)
     others = np.delete(np.arange(len(fit.names)), left_out)
     solution = fit.solution.on_columns(others) if left_out else fit.solution
     df, sums = deletions(solution, [np.searchsorted(others, block).tolist()])[:2]
@@ -97,9 +102,28 @@ def _sum_of_squares(fit: Fit, block: list[int], left_out: list[int]) -> tuple[fl
 
 def _wald(fit: Fit, covariance: Floats, own: list[int], above: list[int]) -> tuple[int, float]:
     """What the term adds to the statistic of the terms above it."""
+    if (tested := _widened(covariance, own, above)) is not None:
+        return len(tested), wald_statistic(tested @ fit.beta, tested @ covariance @ tested.T)
     departures, spread = fit.beta[own], covariance[np.ix_(own, own)]
     if above:
         shared = covariance[np.ix_(above, own)]
         slopes = solved(covariance[np.ix_(above, above)], shared)
         departures, spread = departures - fit.beta[above] @ slopes, spread - shared.T @ slopes
     return len(own), wald_statistic(departures, spread)
+
+
+def _widened(covariance: Floats, own: list[int], above: list[int]) -> Floats | None:
+    """What car tests if the terms above are too collinear for `lm`'s tolerance, and otherwise None.
+
+    It tests all that is uncorrelated with their estimates, so each that it takes for dependent adds a restriction.
+    """
+    both = [*above, *own]
+    shared = covariance[np.ix_(both, above)]
+    if not above or not np.isfinite(shared).all():
+        return None
+    kept = solve_factor(triangularize(shared.copy()), len(above)).kept
+    if len(kept) == len(above):
+        return None
+    tested = np.linalg.qr(shared[:, kept], "complete").Q[:, len(kept) :].T @ np.eye(len(covariance))[both]
+    # If their covariance is singular too, car stops, and the proper test can stand.
+    return tested if np.linalg.cond(tested @ covariance @ tested.T, 1) < 1 / EPSILON else None

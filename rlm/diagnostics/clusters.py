@@ -1,7 +1,7 @@
 """The covariance of the coefficients when errors are correlated within clusters."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -13,9 +13,10 @@ from rlm.design.formula import is_formula
 from rlm.diagnostics.models import Env, frame_in_own_data, score_residuals
 from rlm.diagnostics.sandwich import (
     covariance_matrix,
-    in_coefficients,
     sandwich_fit,
-    weighted_products,
+    score_map,
+    squared,
+    weighted_root,
     without_tiny_scores,
 )
 from rlm.errors import RError, choose
@@ -75,18 +76,18 @@ def vcovCL(
     kind = "HC1" if type is None else choose(type, ("HC", "HC0", "HC1", "HC2", "HC3"), "type")
     dimensions, plain_last = _dimensions(fit, cluster, env), as_flag(multi0, "multi0")
     sizes = range(1, len(dimensions) + 1)
-    products = np.zeros((fit.rank, fit.rank))
+    values, mapping = np.zeros((fit.rank, fit.rank)), score_map(fit, sandwich)
     for chosen in itertools.chain.from_iterable(itertools.combinations(dimensions, size) for size in sizes):
         is_plain = plain_last and len(chosen) == len(dimensions)
         if is_plain and len(chosen) > 1:
-            part = weighted_products(fit, np.square(score_residuals(fit)))
+            part = squared(mapping @ weighted_root(fit, np.square(score_residuals(fit))))
         else:
-            part = _products(fit, reduce(_Clusters.crossed, chosen), kind, as_flag(cadjust, "cadjust") and not is_plain)
+            clusters = reduce(_Clusters.crossed, chosen)
+            part = _products(fit, mapping, clusters, kind, as_flag(cadjust, "cadjust") and not is_plain)
         # Without residual degrees of freedom R has NaN, even where the adjustment does not count.
         if kind == "HC1" and not (is_plain and fit.df_residual):
             part *= np.divide(fit.nobs - 1, fit.df_residual)
-        products -= (-1) ** len(chosen) * part
-    values = in_coefficients(fit, products, sandwich)
+        values -= (-1) ** len(chosen) * part
     if as_flag(fix, "fix") and fit.rank:
         if not np.isfinite(values).all():
             raise RError("infinite or missing values in 'x': the covariance is undefined, so it cannot be fixed")
@@ -139,22 +140,22 @@ def _for_model(fit: Fit, value: Value, from_data: bool) -> Value:
     return value
 
 
-def _products(fit: Fit, clusters: _Clusters, kind: str, cadjust: bool) -> Floats:
+def _products(fit: Fit, mapping: Floats, clusters: _Clusters, kind: str, cadjust: bool) -> Floats:
     """The squares and products of the clusters' summed scores."""
     adjustment = np.divide(clusters.number, clusters.number - 1)
     if kind in ("HC2", "HC3"):
-        return _corrected_products(fit, clusters, -0.5 if kind == "HC2" else -1) / (1 if cadjust else adjustment)
+        batches = _corrected_sums(fit, clusters, -0.5 if kind == "HC2" else -1)
+        return np.asarray(sum(squared(mapping @ sums) for sums in batches) / (1 if cadjust else adjustment))
     residuals, sums = score_residuals(fit), np.zeros((fit.x.width, clusters.number))
     for rows, block in fit.x.blocks():
         block *= residuals[rows]
         for total, scores in zip(sums, block, strict=True):
             np.add.at(total, clusters.codes[rows], scores)
-    sums = fit.solution.inverse.T @ sums
-    return sums @ sums.T * (adjustment if cadjust else 1)
+    return squared(mapping @ fit.solution.inverse.T @ sums) * (adjustment if cadjust else 1)
 
 
-def _corrected_products(fit: Fit, clusters: _Clusters, power: float) -> Floats:
-    """With each cluster's residuals multiplied by a power of I - H, where H is its block of the hat matrix.
+def _corrected_sums(fit: Fit, clusters: _Clusters, power: float) -> Iterator[Floats]:
+    """Batches of summed scores, each cluster's residuals times a power of I - H, its block of the hat matrix.
 
     That block has no more rank than X, so the power comes from a small eigenproblem however large the cluster is.
     Clusters of one size are worked together.
@@ -163,15 +164,13 @@ def _corrected_products(fit: Fit, clusters: _Clusters, power: float) -> Floats:
     order = np.lexsort((clusters.codes, sizes[clusters.codes]))
     residuals = without_tiny_scores(fit, score_residuals(fit))
     roots = np.ones(fit.nobs) if fit.weights is None else np.sqrt(fit.weights)
-    products, start = np.zeros((fit.rank, fit.rank)), 0
+    start = 0
     for size, count in np.transpose(np.unique(sizes[sizes > 0], return_counts=True)).tolist():
         members = order[start : (start := start + size * count)].reshape(count, size)
         for rows in np.array_split(members, min(count, 1 + members.size * fit.rank // _CELLS_AT_ONCE)):
             basis = fit.x.at(rows.ravel()).times(fit.solution.inverse).reshape(*rows.shape, fit.rank)
             corrected = _times_power(basis * roots[rows, None], (residuals[rows] * roots[rows])[..., None], power)
-            sums = np.einsum("gik,gi->gk", basis, corrected[..., 0] / roots[rows])
-            products += sums.T @ sums
-    return products
+            yield np.einsum("gik,gi->kg", basis, corrected[..., 0] / roots[rows])
 
 
 def _times_power(q: Floats, vectors: Floats, power: float) -> Floats:

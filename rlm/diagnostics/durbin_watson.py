@@ -75,6 +75,8 @@ def _eigenvalues(x: LazyMatrix, inverse: Floats, least: float) -> Floats:
     steps = np.diff(x.times(inverse), axis=0)
     size = len(steps)
     values = np.linalg.eigvalsh(2 * np.eye(size) - np.eye(size, k=1) - np.eye(size, k=-1) - steps @ steps.T)
+    # Those of the model's own space are zero but for rounding, which collinear columns can lift over `least`.
+    values = values[inverse.shape[1] - 1 :]
     return np.asarray(values[values > least], dtype=float)
 
 
@@ -119,5 +121,8 @@ def _normal_tails(statistic: float, x: LazyMatrix, inverse: Floats) -> tuple[flo
         second += np.einsum("ij,ij", bends, bends) + np.square(steps[:, ends]).sum()
     trace, trace_of_square = 2 * (n - 1) - first.trace(), 2 * (3 * n - 4) - 2 * second + np.square(first).sum()
     mean = trace / (n - k)
-    z = (statistic - mean) / np.sqrt(2 * (trace_of_square - trace * mean) / ((n - k) * (n - k + 2)))
+    variance = 2 * (trace_of_square - trace * mean) / ((n - k) * (n - k + 2))
+    if variance < 0 or n == k:
+        warn("NaNs produced")
+    z = (statistic - mean) / np.sqrt(variance)
     return float(special.ndtr(z)), float(special.ndtr(-z))

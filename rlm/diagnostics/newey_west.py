@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rlm.diagnostics.models import Env, in_order
-from rlm.diagnostics.sandwich import covariance_matrix, in_coefficients, sandwich_fit
+from rlm.diagnostics.sandwich import covariance_matrix, sandwich_fit, score_map
 from rlm.errors import RError, choose, warn
 from rlm.linear.fit import Fit
 from rlm.printing.containers import Matrix
@@ -63,10 +63,10 @@ def NeweyWest(
     if int(last) + 2 > scores.shape[1]:
         warn("more weights than observations, only first n used")
     attributes = {"diagnostics": _diagnostics(scores.shape[1], last)} if as_flag(diagnostics, "diagnostics") else None
-    products = colouring @ _bartlett_products(scores, last + 1) @ colouring.T
+    products = _bartlett_products(score_map(fit, sandwich) @ colouring @ scores, last + 1)
     if as_flag(adjust, "adjust"):
         products *= np.divide(fit.nobs, fit.df_residual)
-    return covariance_matrix(fit, in_coefficients(fit, products, sandwich), attributes)
+    return covariance_matrix(fit, products, attributes)
 
 
 def _whitened(scores: Floats, order: int) -> tuple[Floats, Floats]:

@@ -47,20 +47,23 @@ def without_tiny_scores(fit: Fit, residuals: Floats) -> Floats:
     return residuals
 
 
-def weighted_products(fit: Fit, omega: Floats) -> Floats:
-    """X' diag(omega) X, in orthonormal coordinates."""
+def score_map(fit: Fit, sandwich: Any) -> Floats:
+    """What takes scores in orthonormal coordinates to the coefficients; or without `sandwich`, to X's own."""
+    if as_flag(sandwich, "sandwich"):
+        return fit.solution.inverse[fit.solution.kept]
+    return fit.solution.triangle.T / np.sqrt(fit.nobs)
+
+
+def squared(root: Floats) -> Floats:
+    """Squaring comes last, so that rounding cannot make a variance negative."""
+    return root @ root.T
+
+
+def weighted_root(fit: Fit, omega: Floats) -> Floats:
+    """A root of X' diag(omega) X, in orthonormal coordinates."""
     if not (fit.rank and np.isfinite(omega.sum())):
         return np.full((fit.rank, fit.rank), NAN)
-    root = factorize(fit.x, omega) @ fit.solution.inverse
-    return root.T @ root
-
-
-def in_coefficients(fit: Fit, products: Floats, sandwich: Any) -> Floats:
-    """The covariance; or without `sandwich`, the mean of the scores' products as they are for X itself."""
-    if not as_flag(sandwich, "sandwich"):
-        return fit.solution.triangle.T @ products @ fit.solution.triangle / fit.nobs
-    inverse = fit.solution.inverse[fit.solution.kept]
-    return inverse @ products @ inverse.T
+    return (factorize(fit.x, omega) @ fit.solution.inverse).T
 
 
 def covariance_matrix(fit: Fit, values: Floats, attributes: dict[str, Any] | None = None) -> Matrix:
@@ -82,7 +85,7 @@ def vcovHC(x: Any, type: str = "HC3", omega: Any = None, sandwich: bool = True) 
     fit, kind = sandwich_fit(x, "vcovHC"), choose(type, _TYPES, "type")
     variances = _variances(fit, "HC0" if kind == "HC" else kind) if omega is None else _given_variances(fit, omega)
     if as_flag(sandwich, "sandwich"):
-        return covariance_matrix(fit, in_coefficients(fit, weighted_products(fit, variances), True))
+        return covariance_matrix(fit, squared(score_map(fit, True) @ weighted_root(fit, variances)))
     # Summed as it stands, so that the product of two dummies stays exactly zero.
     meat = sum(((block * variances[rows]) @ block.T for rows, block in fit.x.blocks()), np.zeros(1))
     return covariance_matrix(fit, meat[np.ix_(fit.solution.kept, fit.solution.kept)] / fit.nobs)

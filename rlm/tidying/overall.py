@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rlm.comparisons.aov_tables import AovFit
+from rlm.errors import RError
 from rlm.linear.anovas import sequential_sums
 from rlm.linear.fit import Fit, as_fit
 from rlm.linear.likelihood import AIC, BIC, logLik
@@ -31,9 +32,10 @@ def glance(x: Any) -> pd.DataFrame:
         return plain_frame({"deviance": x["RSS"].min(), "df.residual": x["Res.Df"].min()}, 1)
     if isinstance(x, Summary):
         # Here broom counts an intercept even if there is none, and takes a lone coefficient for it.
-        fit = x.fitted_model
+        fit = _with_coefficients(x.fitted_model)
         rows = fit.nobs + (not fit.design.terms.intercept)
-        return plain_frame(_goodness(fit, fit.rank > 1) | _counts(fit) | {"nobs": rows}, 1)
+        table = plain_frame(_goodness(fit, fit.rank > 1) | _counts(fit) | {"nobs": rows}, 1)
+        return table if x.fstatistic is not None else table.iloc[:0]
     if not isinstance(x, Fit):
         raise no_method("glance", x, "a model, its summary, a comparison of models or a test")
     fit = as_fit(x, "glance")
@@ -41,7 +43,13 @@ def glance(x: Any) -> pd.DataFrame:
         explained = sequential_sums(fit).sums.sum()
         return plain_frame(_likelihood(fit) | {"nobs": fit.nobs, "r.squared": explained / (explained + fit.rss)}, 1)
     fit.warn_if_perfect()
-    return plain_frame(_goodness(fit) | _likelihood(fit) | _counts(fit), 1)
+    return plain_frame(_goodness(_with_coefficients(fit)) | _likelihood(fit) | _counts(fit), 1)
+
+
+def _with_coefficients(fit: Fit) -> Fit:
+    if not fit.rank:
+        raise RError("object 'fstatistic' not found: the model has no coefficient to estimate")
+    return fit
 
 
 def _goodness(fit: Fit, with_test: bool = True) -> dict[str, Any]:

@@ -22,6 +22,8 @@ _NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
 _VALUE = re.compile(rf"{_NUMBER.pattern}|-?Inf\b|NaN\b|NA\b")
 _WORD = re.compile(rf"{_VALUE.pattern}|[^\s\d,<-]+|[<-]")
 _TIMES_THE_SCATTER = 30
+# A number with no steady digit may be the square or the reciprocal of a rounding error, which range far more widely.
+_TIMES_IF_ALL_NOISE = 1000
 
 # For a line and a word in R's text: what stands there instead, if one word does.
 _Changes: TypeAlias = dict[tuple[int, int], str]
@@ -76,7 +78,8 @@ def _within_scatter(original: str, word: str, others: list[str]) -> bool:
     centre = float(original)
     # Under 1e-308, doubles have so few digits that the last bit prints.
     scatter = max([math.ulp(centre), *(abs(float(other) - centre) for other in others)])
-    return abs(float(word) - centre) <= _TIMES_THE_SCATTER * scatter
+    has_a_digit = scatter < abs(centre) / 2
+    return abs(float(word) - centre) <= scatter * (_TIMES_THE_SCATTER if has_a_digit else _TIMES_IF_ALL_NOISE)
 
 
 def _words(outcome: Outcome) -> list[list[str]]:

@@ -47,7 +47,7 @@ def _influence(scene: Scene) -> Iterator[Check]:
     yield Check(
         "boxcox",
         f"MASS::boxcox(update(m, I(abs(y) + w) ~ ., y = TRUE), c({powers}), FALSE, {str(interp).upper()})",
-        f"rlm.diagnostics.boxcox.boxcox_profile(update(m, 'I(abs(y) + w) ~ .'), [{powers}], False, {interp})",
+        f"boxcox(update(m, 'I(abs(y) + w) ~ .'), [{powers}], False, {interp})",
     )
 
 
