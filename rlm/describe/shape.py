@@ -11,6 +11,7 @@ from rlm.describe.inputs import as_array, as_pandas, atomic, dimensions, is_data
 from rlm.errors import RError
 from rlm.printing.foreign import is_scalar
 from rlm.printing.labels import column_labels, row_labels
+from rlm.printing.name_lists import NameList, name_list
 from rlm.printing.printable import Result
 from rlm.vectors.limits import check_cells
 
@@ -53,9 +54,9 @@ def names(x: Any) -> list[str] | None:
     ['speed', 'dist']
     """
     if isinstance(x, dict | Result):
-        return list(x.keys())
+        return NameList(x.keys())
     x = as_pandas(x)
-    return column_labels(x) if is_data_frame(x) else row_labels(x) if isinstance(x, pd.Series) else None
+    return name_list(column_labels(x) if is_data_frame(x) else row_labels(x) if isinstance(x, pd.Series) else None)
 
 
 def colnames(x: Any) -> list[str] | None:
@@ -65,7 +66,7 @@ def colnames(x: Any) -> list[str] | None:
     ['speed', 'dist']
     """
     x = as_pandas(x)
-    return column_labels(x) if isinstance(x, pd.DataFrame) else None
+    return name_list(column_labels(x)) if isinstance(x, pd.DataFrame) else None
 
 
 def rownames(x: Any) -> list[str] | None:
@@ -75,7 +76,7 @@ def rownames(x: Any) -> list[str] | None:
     ['Mazda RX4', 'Mazda RX4 Wag']
     """
     x = as_pandas(x)
-    return row_labels(x) if dimensions(x) == 2 and isinstance(x, pd.DataFrame) else None
+    return name_list(row_labels(x)) if dimensions(x) == 2 and isinstance(x, pd.DataFrame) else None
 
 
 def expand_grid(*vectors: Any, stringsAsFactors: bool = True, **named: Any) -> pd.DataFrame:

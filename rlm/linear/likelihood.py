@@ -12,6 +12,7 @@ from rlm.linear.fit import as_fit
 from rlm.printing.containers import Frame, frame
 from rlm.printing.numbers import format_number
 from rlm.printing.printable import Printable
+from rlm.printing.rounding import round_
 
 
 def _keeping_class(operator: str) -> Callable[..., Any]:
@@ -35,6 +36,9 @@ class LogLik(Printable, float):
         number = super().__new__(cls, value)
         number.df, number.nobs = df, nobs
         return number
+
+    def __round__(self, ndigits: Any = None) -> Any:
+        return LogLik(round_(float(self), ndigits or 0), self.df, self.nobs)
 
     def _text(self, digits: int | None = None) -> str:
         return f"'log Lik.' {format_number(self, digits)} (df={self.df})\n"

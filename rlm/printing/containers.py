@@ -1,7 +1,8 @@
 """R's named vector, matrix, data frame and anova table: pandas objects that print as R prints them."""
 
+import operator
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,14 @@ from rlm.errors import RError
 from rlm.printing.cells import as_atomic
 from rlm.printing.coefmat import anova_text
 from rlm.printing.labels import Naming, as_index, column_labels, column_naming, naming_of, row_labels, row_naming
+from rlm.printing.operands import beside_table, beside_vector
 from rlm.printing.printable import Printable, match_name
 from rlm.printing.rounding import round_
 from rlm.printing.values import Style, array_text, atomic_text, attributes_text, frame_text
+
+T = TypeVar("T")
+_ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
+_COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 
 
 class Look(NamedTuple):
@@ -35,19 +41,37 @@ class _Labelled(Printable):
         return type(self)
 
     def __finalize__(self: Any, other: Any, method: str | None = None, **kwargs: Any) -> Any:
-        """pandas calls this on each object that it derives from another."""
+        """pandas calls this on each object that it derives from another. Of two operands, the first decides."""
+        first = vars(self).get("_look")
         super().__finalize__(other, method, **kwargs)  # type: ignore[misc]
-        if isinstance(other, _Labelled):
+        if first is not None:
+            self._look = first
+        elif isinstance(other, _Labelled):
             self._look = _derived_look(self, other)
         return self
 
-    if not TYPE_CHECKING:  # The stubs call NumPy's hook final.
+    if not TYPE_CHECKING:  # The stubs call these final.
 
         def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
             # pandas does not call __finalize__ after a function of two labelled objects.
             result = super().__array_ufunc__(ufunc, method, *inputs, **kwargs)
             is_bare = isinstance(result, _Labelled) and "_look" not in vars(result)
             return result.__finalize__(self) if is_bare else result
+
+        # In R one number is a vector, so a prediction or a test statistic under its name serves as a number.
+        def __float__(self) -> float:
+            return float(self._only_element("a number"))
+
+        def __int__(self) -> int:
+            return int(self._only_element("a number"))
+
+        def __bool__(self: Any) -> bool:
+            if self.size != 1:
+                problem = "the condition has length > 1" if self.size else "argument is of length zero"
+                raise RError(f"{problem}: write .any() or .all(), or & and | for each element")
+            if pd.isna(value := self._only_element("a condition")):
+                raise RError("missing value where TRUE/FALSE needed")
+            return bool(value)
 
     def with_look(self, look: Look) -> Self:
         self._look = look
@@ -76,6 +100,16 @@ class _Labelled(Printable):
     def _repr_latex_(self) -> None:
         return None
 
+    def __format__(self, specification: str) -> str:
+        return (
+            format(self._only_element(f"the format '{specification}'"), specification) if specification else str(self)
+        )
+
+    def _only_element(self: Any, purpose: str) -> Any:
+        if self.size != 1:
+            raise TypeError(f"{purpose} takes one element, and this {type(self).__name__} has {self.size}")
+        return self.to_numpy().flat[0]
+
     def __matmul__(self, other: Any) -> Any:
         return _matrix_product(self, other)
 
@@ -97,24 +131,39 @@ def _derived_look(new: Any, old: Any) -> Look:
     return Look(row_naming(old)._replace(hidden=True) if isinstance(old, Frame) else look.rows)
 
 
-def _operator(name: str) -> Callable[[Any, Any], Any]:
-    """Two named vectors of one length combine by position, as in R; by label, a shuffle or a lag would be undone."""
+def _with_operators(paired: Callable[[Any, Any], tuple[Any, Any]]) -> Callable[[type[T]], type[T]]:
+    """Gives a class the operators of its pandas base, on the operands as `paired` leaves them."""
 
-    def apply(self: Any, other: Any) -> Any:
-        if isinstance(other, NamedVector) and len(other) == len(self) and not other.index.equals(self.index):
-            other = other.array
-        return getattr(pd.Series, name)(self, other)
+    def method(kind: type, name: str, function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+        inherited = getattr(kind, name)
 
-    return apply
+        def apply(self: Any, other: Any) -> Any:
+            own, other = paired(self, other)
+            return inherited(self, other) if own is self else function(own, other)
+
+        return apply
+
+    def decorate(kind: type[T]) -> type[T]:
+        for name in (*_COMPARISONS, *_ARITHMETIC):
+            function = getattr(operator, f"__{name}__")
+            setattr(kind, f"__{name}__", method(kind, f"__{name}__", function))
+            # Python asks the right operand first only if its class has a method of its own.
+            if name in _ARITHMETIC:
+                setattr(kind, f"__r{name}__", method(kind, f"__r{name}__", _reflected(function)))
+        return kind
+
+    return decorate
 
 
+def _reflected(function: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    return lambda right, left: function(left, right)
+
+
+@_with_operators(beside_vector)
 class NamedVector(_Labelled, pd.Series):
     """A Series that prints as R's named vector."""
 
     _metadata = [*pd.Series._metadata, "_look"]  # type: ignore[attr-defined]  # noqa: RUF012
-    __add__, __sub__, __mul__, __truediv__ = map(_operator, ["__add__", "__sub__", "__mul__", "__truediv__"])
-    # Python asks the right operand first only if its class has a method of its own.
-    __radd__, __rsub__, __rmul__, __rtruediv__ = map(_operator, ["__radd__", "__rsub__", "__rmul__", "__rtruediv__"])
 
     @property
     def _constructor_expanddim(self) -> Any:
@@ -128,7 +177,15 @@ class NamedVector(_Labelled, pd.Series):
         """Round as R does."""
         return round_(self, decimals) if self.dtype == float else super().round(decimals, *args, **kwargs)
 
+    # pandas does not call __finalize__ after these two.
+    def nlargest(self, *args: Any, **kwargs: Any) -> Any:
+        return super().nlargest(*args, **kwargs).with_look(Look(self._look.rows))
 
+    def nsmallest(self, *args: Any, **kwargs: Any) -> Any:
+        return super().nsmallest(*args, **kwargs).with_look(Look(self._look.rows))
+
+
+@_with_operators(beside_table)
 class _Table(_Labelled, pd.DataFrame):
     _metadata = ["_look"]  # noqa: RUF012
 
