@@ -3,12 +3,17 @@
 import ast
 import contextlib
 from collections.abc import Callable
+from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from rlm.errors import RError
 from rlm.language.parse import parse
-from rlm.language.syntax import BLANK, Call, Chain, Expr, Name, Number, String, Unary, Word, call
+from rlm.language.subscripts import position_from_one, span, whole_number
+from rlm.language.syntax import BLANK, Call, Chain, Expr, Name, Number, String, Unary, Word, call, joined, with_children
+from rlm.printing.containers import Matrix
 from rlm.settings import r_name
 
 _OPERATORS: dict[type, str] = {
@@ -22,6 +27,8 @@ _OPERATORS: dict[type, str] = {
     ast.MatMult: "%*%",
     ast.BitAnd: "&",
     ast.BitOr: "|",
+    ast.And: "&",
+    ast.Or: "|",
     ast.USub: "-",
     ast.UAdd: "+",
     ast.Invert: "!",
@@ -34,8 +41,14 @@ _OPERATORS: dict[type, str] = {
     ast.GtE: ">=",
 }
 _MODEL_METHODS = ("summary", "residuals", "fitted", "predict", "coef", "confint", "vcov", "anova")
-_METHODS = {"dropna": "na.omit", "std": "sd"} | {name: name for name in ("head", "tail", "mean", "sum", "abs")}
+_METHODS = {"dropna": "na.omit", "std": "sd", "isna": "is.na", "isnull": "is.na", "drop_nulls": "na.omit"}
+_METHODS |= {name: name for name in ("head", "tail", "mean", "median", "var", "min", "max", "sum", "cumsum")}
+_METHODS |= {name: name for name in ("abs", "round", "diff", "rank", "log", "sqrt")}
+_SAME_VALUES = ("to_numpy", "to_list", "tolist", "to_pandas", "copy")
+_ROW_METHODS = ("dropna", "drop_nulls", "drop", "head", "tail", "query", "filter", "assign", "copy")
 _NUMPY_NAMES = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctanh": "atanh", "ceil": "ceiling"}
+_NUMPY_NAMES |= {"maximum": "pmax", "minimum": "pmin", "isnan": "is.na", "where": "ifelse", "absolute": "abs"}
+_ATTRIBUTES = {"index": "rownames", "columns": "names", "T": "t"}
 _OF_TEXT = ("paste", "paste0", "as.formula")
 _CONSTANTS = {"nan": Word("NA"), "inf": Word("Inf")}
 
@@ -64,10 +77,16 @@ class Speller:
                 return Unary(_OPERATORS[type(op)], self.spell(operand))
             case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if type(op) in _OPERATORS:
                 return Chain((self.spell(left), self.spell(right)), (_OPERATORS[type(op)],))
+            case ast.Compare(left, [ast.In()], [right]):
+                return Chain((self.spell(left), self.spell(right)), ("%in%",))
+            case ast.BoolOp(op, operands):
+                return joined(_OPERATORS[type(op)], list(map(self.spell, operands)))
             case ast.Attribute(value=owner, attr=name) if self._is_module(owner):
                 return _CONSTANTS.get(name) or Name(self._own_name(self.resolve(node)) or _NUMPY_NAMES.get(name, name))
             case ast.Attribute(value=owner, attr="values"):
                 return self.spell(owner)
+            case ast.Attribute(value=owner, attr=name) if name in _ATTRIBUTES:
+                return call(_ATTRIBUTES[name], self.spell(owner))
             case ast.Attribute(value=owner, attr=name):
                 return call("$", self.spell(owner), String(name))
             case ast.Subscript():
@@ -104,9 +123,16 @@ class Speller:
                 return call("[", self.spell(frame), self._position(rows), self._position(columns))
             case ast.Attribute(value=frame, attr="loc"), rows:
                 return self._rows(frame, self._position(rows))
-            case (ast.Attribute(attr="iloc"), _) | (_, ast.Slice() | ast.Tuple() | ast.Constant(value=int())):
-                # Python counts from 0, so R's brackets would say something else.
-                return Word(ast.unparse(node))
+            case (ast.Attribute(value=owner, attr="iloc"), _) | (owner, ast.Slice() | ast.Tuple()):
+                return self._by_position(owner, node)
+            case ast.Attribute(value=owner, attr="shape"), ast.Constant(value=0 | 1 as axis):
+                return call("ncol" if axis else "nrow" if self._is_frame(owner) else "length", self.spell(owner))
+            case owner, index if whole_number(index) is not None:
+                # On a pandas object a single number is a label.
+                is_position = isinstance(self.resolve(owner), list | tuple | np.ndarray)
+                return self._by_position(owner, node) if is_position else Word(ast.unparse(node))
+            case frame, ast.Constant(value=str(name)) if isinstance(self.resolve(frame), Matrix):
+                return call("[", self.spell(frame), BLANK, String(name))
             case frame, ast.Constant(value=str(name)):
                 return call("$", self.spell(frame), String(name))
             case frame, ast.List(elts=[ast.Constant(value=str()), *_]) as columns:
@@ -118,39 +144,127 @@ class Speller:
     def _position(self, node: ast.expr) -> Expr:
         return BLANK if isinstance(node, ast.Slice) and not (node.lower or node.upper) else self.spell(node)
 
+    def _by_position(self, owner: ast.expr, node: ast.Subscript) -> Expr:
+        """`d.iloc[:5, 2]` is `d[1:5, 3]`. Positions that have no plain spelling in R stay as Python."""
+        spelled = self.spell(owner)
+        parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        sizes = ("nrow", "ncol") if len(parts) > 1 or self._is_frame(owner) else ("length",)
+        indices = [self._from_one(part, call(size, spelled)) for part, size in zip(parts, sizes, strict=False)]
+        known = [index for index in indices if index is not None]
+        if len(known) < len(parts):
+            return Word(ast.unparse(node))
+        is_element = isinstance(self.resolve(owner), list | tuple) and not isinstance(node.slice, ast.Slice)
+        return call("[[" if is_element else "[", spelled, *known, *[BLANK] * (len(sizes) - len(known)))
+
+    def _from_one(self, node: ast.expr, size: Expr) -> Expr | None:
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) and whole_number(node.right) == 1:
+            return self.spell(node.left)
+        return position_from_one(node, size)
+
+    def _is_frame(self, node: ast.expr) -> bool:
+        match node:
+            case ast.Call(func=ast.Name(id="data")):
+                return True
+            case ast.Call(func=ast.Attribute(value=owner, attr=method)) if method in _ROW_METHODS:
+                return self._is_frame(owner)
+            case ast.Call(func=ast.Name(id="na_omit" | "head" | "tail"), args=[owner, *_]):
+                return self._is_frame(owner)
+            case ast.Subscript(owner, ast.Slice() | ast.List() | ast.Compare() | ast.BinOp()):
+                return self._is_frame(owner)
+        return len(getattr(self.resolve(node), "shape", ())) == 2
+
     def _rows(self, owner: ast.expr, rows: Expr) -> Expr:
-        is_frame = getattr(self.resolve(owner), "ndim", 1) == 2
-        return call("[", self.spell(owner), rows, *[BLANK] * is_frame)
+        return call("[", self.spell(owner), rows, *[BLANK] * self._is_frame(owner))
+
+    def _method(self, owner: ast.expr, method: str, arguments: list[Expr], keywords: list[str | None]) -> Expr | None:
+        """R's function for a method of a model, a frame or a column."""
+        subject = self.spell(owner)
+        if method in _SAME_VALUES:
+            return subject
+        if method in _MODEL_METHODS:
+            return Call(method, (subject, *arguments), (None, *(key and r_name(key) for key in keywords)))
+        if method in _METHODS and not any(keywords):
+            return call(_METHODS[method], subject, *arguments)
+        if method == "assign" and all(keywords):
+            return Call("transform", (subject, *(_within(subject, value) for value in arguments)), (None, *keywords))
+        match method, arguments, keywords:
+            case "drop", [rows], [None | "index"] if not _has_text(rows):
+                return self._rows(owner, Unary("-", rows))
+            case "drop", [String() as row], [None | "index"] if hasattr(self.resolve(owner), "loc"):
+                return self._rows(owner, Chain((call("rownames", subject), row), ("!=",)))
+            case "drop", [String() as column], ["columns"]:
+                return call("[", subject, BLANK, Chain((call("names", subject), column), ("!=",)))
+            case "astype", [Name("float")], [None]:
+                return call("as.numeric", subject)
+            case "notna" | "notnull", [], []:
+                return Unary("!", call("is.na", subject))
+            case "isin" | "is_in" | "pow", [other], [None]:
+                return Chain((subject, other), ("^" if method == "pow" else "%in%",))
+            case "query", [String(condition)], [None] if query := self._query(condition):
+                return call("subset", subject, query)
+            case "filter", [Chain() | Unary() as condition], [None]:
+                return call("subset", subject, _within(subject, condition))
+            case "select", [String(), *_], _ if all(isinstance(name, String) for name in arguments):
+                return call("[", subject, BLANK, call("c", *arguments))
+        return None
+
+    def _query(self, condition: str) -> Expr | None:
+        """pandas reads `&` as R does, and takes Python's `and` and `in` too."""
+        with contextlib.suppress(RError):
+            return parse(condition)
+        with contextlib.suppress(SyntaxError):
+            return self.spell(ast.parse(condition.strip(), mode="eval").body)
+        return None
 
     def _call(self, node: ast.Call) -> Expr:
         arguments = [*map(self.spell, node.args), *(self.spell(keyword.value) for keyword in node.keywords)]
         keywords = [*[None] * len(node.args), *(keyword.arg for keyword in node.keywords)]
         if isinstance(node.func, ast.Attribute) and not self._is_module(node.func.value):
-            owner, method = node.func.value, node.func.attr
-            if method == "to_numpy":
-                return self.spell(owner)
-            if method == "drop" and keywords in ([None], ["index"]) and not _has_text(arguments[0]):
-                return self._rows(owner, Unary("-", arguments[0]))
-            if method in _MODEL_METHODS:
-                return Call(method, (self.spell(owner), *arguments), (None, *(key and r_name(key) for key in keywords)))
-            if method in _METHODS and not node.keywords:
-                return call(_METHODS[method], self.spell(owner), *arguments)
-            return Word(ast.unparse(node))
+            return self._method(node.func.value, node.func.attr, arguments, keywords) or Word(ast.unparse(node))
         function = self.spell(node.func)
         if not isinstance(function, Name):
             return Word(ast.unparse(node))
-        match function.name, node.args:
-            case "data", [ast.Constant(value=str(name))]:
-                return Name(name)
-            case "DataFrame", [ast.Dict() as columns]:
-                return self._with_named("data.frame", columns)
-            case "array" | "asarray" | "Series", [_]:
-                return arguments[0]
+        if not any(keywords) and (spelled := _of_library(function.name, arguments)):
+            return spelled
+        if function.name == "len" and keywords == [None]:
+            return call("nrow" if self._is_frame(node.args[0]) else "length", *arguments)
+        if function.name == "dict" and all(keywords):
+            return Call("list", tuple(arguments), tuple(keywords))
         if self._own_name(self.resolve(node.func)) and function.name != "data.frame":
             keywords = [keyword and r_name(keyword) for keyword in keywords]
             if function.name not in _OF_TEXT:
                 arguments = list(map(_unquoted, arguments, keywords))
         return Call(function.name, tuple(arguments), tuple(keywords))
+
+
+def _of_library(function: str, arguments: list[Expr]) -> Expr | None:
+    """What R writes for a call that is no call there, or one of another shape."""
+    match function, arguments:
+        case "data" | "col", [String(name)]:
+            return Name(name)
+        case "DataFrame" | "data.frame", [Call("list") as columns]:
+            return replace(columns, function="data.frame")
+        case "DataFrame", [table]:
+            return call("as.data.frame", table)
+        case "array" | "asarray" | "Series" | "list", [values]:
+            return values
+        case "range" | "arange", [Number(first), Number(stop)] if first < stop and first % 1 == stop % 1 == 0:
+            return span(Number(first), Number(stop - 1))
+        case "range" | "arange", [Number() as first, Chain((last, Number(1)), ("+",))]:
+            return span(first, last)
+        case "power", [base, exponent]:
+            return Chain((base, exponent), ("^",))
+        case "square", [base]:
+            return Chain((base, Number(2)), ("^",))
+    return None
+
+
+def _within(frame: Expr, expr: Expr) -> Expr:
+    """R's `subset` and `transform` find a frame's columns by their bare names."""
+    match expr:
+        case Call("$", (owner, String(column))) if owner == frame:
+            return Name(column)
+    return with_children(expr, lambda child: _within(frame, child))
 
 
 def _unquoted(argument: Expr, keyword: str | None) -> Expr:
