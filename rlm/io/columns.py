@@ -20,6 +20,7 @@ from rlm.vectors.stray import refuse_stray_cells
 from rlm.vectors.tables import to_pandas_array
 
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_ROW_NUMBER = re.compile("[1-9][0-9]{0,14}")
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,15 @@ def _take_index(row_names: Any, columns: dict[int, Any], names: list[str], count
     if not labels.is_unique:
         repeated = list_some(map(repr, labels[labels.duplicated()].unique().tolist()), 3)
         raise RError(f"duplicate 'row.names' are not allowed: {repeated}. {way_out}")
+    return row_index(labels)
+
+
+def row_index(labels: pd.Index) -> pd.Index:
+    """Row names as an index. Whole numbers are integers even where R holds them as text, so `d.drop(12)` works."""
     if labels.dtype.kind != "i":
-        return pd.Index([as_label(label) for label in labels.tolist()])
+        texts = [as_label(label) for label in labels.tolist()]
+        if not texts or not all(map(_ROW_NUMBER.fullmatch, texts)):
+            return pd.Index(texts)
+        labels = pd.Index(list(map(int, texts)))
     # Labels from 0 would pass for pandas' default index, and print from 1.
-    return labels.astype(str) if count and labels[0] == 0 else labels
+    return labels.astype(str) if len(labels) and labels[0] == 0 else labels

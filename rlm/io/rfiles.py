@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rlm.errors import RError, list_some, user_frame, warn
-from rlm.io.columns import plain_frame
+from rlm.io.columns import plain_frame, row_index
 from rlm.io.source import read_content
 from rlm.printing.containers import matrix, named_vector
 from rlm.printing.missing import NA_LABEL, mark_nan
@@ -210,4 +210,6 @@ class _Reader:
         labels = self._attribute(node, "row.names")
         # R stores the row names 1 to n as NA and n.
         compact = len(labels) == 2 and labels[0] is pd.NA
-        return plain_frame(names, columns, pd.RangeIndex(1, abs(labels[1]) + 1) if compact else pd.Index(labels))
+        return plain_frame(
+            names, columns, pd.RangeIndex(1, abs(labels[1]) + 1) if compact else row_index(pd.Index(labels))
+        )
