@@ -9,5 +9,5 @@ allow_in_formulas(resid=linear.residuals, coefficients=linear.coef, fitted_value
 allow_in_formulas(diagnostics.hatvalues, diagnostics.rstandard, diagnostics.rstudent, diagnostics.cooks_distance)
 allow_in_formulas(printing.head, printing.tail, stats.zlag, describe.var, describe.sort, describe.nrow, describe.ncol)
 allow_in_formulas(describe.which, describe.which_min, describe.which_max, describe.rowSums, describe.rowMeans)
-allow_in_formulas(describe.rownames, describe.complete_cases, describe.cor, describe.cov)
+allow_in_formulas(describe.rownames, describe.complete_cases, describe.cor, describe.cov, row_names=describe.rownames)
 allow_in_formulas(describe.paste, describe.paste0, describe.outer)

@@ -1,8 +1,21 @@
 """Looking at data: summaries, tables, correlations, and matrix algebra that keeps labels."""
 
-from rlm.describe.algebra import colMeans, colSums, crossprod, det, diag, outer, rowMeans, rowSums, solve, tcrossprod
+from rlm.describe.algebra import (
+    colMeans,
+    colSums,
+    crossprod,
+    det,
+    diag,
+    mahalanobis,
+    outer,
+    rowMeans,
+    rowSums,
+    solve,
+    tcrossprod,
+)
 from rlm.describe.binding import cbind, rbind
 from rlm.describe.covariance import cor, cov, cov2cor, var
+from rlm.describe.frames import data_frame
 from rlm.describe.grouping import aggregate, tapply, xtabs
 from rlm.describe.incomplete import complete_cases, na_exclude, na_fail, na_omit, na_pass
 from rlm.describe.selecting import sort, which, which_max, which_min
@@ -25,12 +38,14 @@ __all__ = [
     "cov",
     "cov2cor",
     "crossprod",
+    "data_frame",
     "det",
     "diag",
     "dim",
     "eigen",
     "expand_grid",
     "kappa",
+    "mahalanobis",
     "na_exclude",
     "na_fail",
     "na_omit",

@@ -218,3 +218,20 @@ def rowMeans(x: Any, na_rm: bool = False) -> Any:
     """
     means, naming = _totals(x, 1, na_rm, average=True)
     return per_row(means, x, naming)
+
+
+def mahalanobis(x: Any, center: Any, cov: Any, inverted: bool = False) -> Any:
+    """The squared distance of each row from `center`, in the units of a covariance matrix. R: `mahalanobis`.
+
+    >>> cars = data("cars")
+    >>> show(mahalanobis([20, 40], colMeans(cars), cov(cars)))
+    [1] 2.672646
+    """
+    points = numbers(x, "'x' must be numeric")
+    points = points.transposed if points.is_vector else points
+    middle = numbers(center, "'center' must be numeric").values.ravel()
+    precision = numbers(cov if inverted else solve(cov), "'cov' must be a numeric matrix").values
+    if precision.shape != (len(middle), len(middle)) or points.values.shape[1] != len(middle):
+        raise RError("non-conformable arguments: 'center' and 'cov' must have an entry for each column of 'x'")
+    centred = points.values - middle
+    return per_row(((centred @ precision) * centred).sum(axis=1), None if points.is_vector else x, points.rows)

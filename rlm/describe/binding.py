@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from rlm.describe.frames import bound_frame, written_name
 from rlm.describe.inputs import as_array, dimensions, is_data_frame, with_labels
 from rlm.describe.tables import own_name
 from rlm.errors import RError
 from rlm.language.functions import column_bind
 from rlm.printing.labels import Naming, element_naming, naming_of
-from rlm.vectors.frames import data_frame
 
 
 def cbind(*parts: Any, **named: Any) -> Any:
@@ -26,7 +26,8 @@ def cbind(*parts: Any, **named: Any) -> Any:
     """
     arguments = _with_names(parts, named)
     if any(is_data_frame(part) for _, part in arguments):
-        return data_frame(*(part if dimensions(part) == 2 or not name else {name: part} for name, part in arguments))
+        unnamed = [(written_name(position, part), part) for position, part in enumerate(parts) if part is not None]
+        return bound_frame([*unnamed, *((name, {name: part}) for name, part in named.items() if part is not None)], "")
     return with_labels(*_side_by_side(arguments)) if arguments else None
 
 

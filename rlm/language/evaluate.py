@@ -41,6 +41,8 @@ _INSTEAD = {
     "ln": "Write log(x)",
     "pow": "Write I(x^2)",
     "dplyr::lag": "Write zlag(x, 1), which has NA in its first row",
+    "lm": "Fit that model first, and name it here: resid(first)",
+    "with": "Name the columns, and pass their frame as the data",
     "Error": "Error strata are not implemented",
 }
 

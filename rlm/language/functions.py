@@ -9,6 +9,7 @@ from scipy import special
 
 from rlm.arguments import check_function
 from rlm.errors import RError, warn
+from rlm.language import dates
 from rlm.language.operators import apply_binary, as_logical, as_times, elementwise, recycled
 from rlm.language.registry import FUNCTIONS, Function, allow_in_formulas
 from rlm.printing.rounding import round_, signif
@@ -218,6 +219,32 @@ def _by_group(x: Any, *groups: Any, FUN: Any = moments.average) -> Floats:
     return result
 
 
+def _unique(x: Any) -> Vector:
+    vector = as_vector(x)
+    return vector[~pd.Index(as_floats(vector)).duplicated()]
+
+
+def _match(x: Any, table: Any) -> Vector:
+    vectors = as_vector(x), as_vector(table, "table")
+    read: Any = as_strings if any(isinstance(vector, Factor) for vector in vectors) else as_floats
+    wanted, known = (pd.Index(read(vector), dtype=object) for vector in vectors)
+    firsts = np.flatnonzero(~known.duplicated())
+    found = known[firsts].get_indexer(wanted)
+    return with_missing(np.append(firsts, 0)[found] + 1, found < 0)
+
+
+def _setdiff(x: Any, y: Any) -> Vector:
+    distinct = _unique(x)
+    return distinct[is_missing(_match(distinct, y))]
+
+
+def _find_interval(x: Any, vec: Any) -> Vector:
+    values, points = as_numeric(x), as_numeric(vec, "vec")
+    if np.isnan(points).any() or (np.diff(points) < 0).any():
+        raise RError("'vec' must be sorted non-decreasingly and not contain NAs")
+    return with_missing(np.searchsorted(points, values, side="right"), np.isnan(values))
+
+
 def _lag(x: Any, k: Any = 1) -> Any:
     if steps := as_number(k, "k"):
         warn(
@@ -285,16 +312,22 @@ _BASE: dict[str, Callable[..., Any]] = {
     "cummax": lambda x: np.maximum.accumulate(as_numeric(x)),
     "ave": _by_group,
     "length": lambda x: len(as_vector(x)),
-    "nlevels": lambda x: len(factors.levels.on_values(x) or ()),
+    "match": _match,
+    "setdiff": _setdiff,
+    "findInterval": _find_interval,
+    "format": dates.format_times,
+    "time": lambda x: np.arange(1, len(as_value(x)) + 1),
+    "unclass": lambda x: _codes_if_factor(as_vector(x)),
     "seq_along": lambda along_with: np.arange(1, len(as_vector(along_with)) + 1),
     "seq_len": lambda length_out: np.arange(1, as_count(length_out, "length.out", MAX_LENGTH) + 1),
-    "unique": lambda x: as_vector(x)[~pd.Index(as_floats(as_vector(x))).duplicated()],
+    "unique": _unique,
     "rev": lambda x: as_vector(x)[::-1],
     "order": _order,
     "rank": _rank,
     "diff": _diff,
     "lag": _lag,
     "substr": _substr,
+    **{function.__name__: function for function in (dates.months, dates.quarters, dates.weekdays)},
     "nchar": lambda x: _each_string(x, len),
     "tolower": lambda x: _each_string(x, str.lower),
     "toupper": lambda x: _each_string(x, str.upper),
@@ -302,6 +335,6 @@ _BASE: dict[str, Callable[..., Any]] = {
 
 FUNCTIONS.update({name: Function(implementation) for name, implementation in _BASE.items()})
 allow_in_formulas(factors.factor, factors.ordered, factors.relevel, factors.reorder, factors.droplevels)
-allow_in_formulas(factors.addNA, transforms.logit, transforms.bcPower, transforms.yjPower)
+allow_in_formulas(moments.mad, factors.nlevels, factors.addNA, transforms.logit, transforms.bcPower, transforms.yjPower)
 allow_in_formulas(factors.interaction, factors.gl, factors.levels, cutting.cut, sequences.seq, sequences.rep)
 allow_in_formulas(moments.mean, moments.median, moments.sd, moments.quantile, moments.IQR, moments.scale)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rlm.design.frame import ModelFrame, in_data
 from rlm.design.missing import action_name
@@ -11,6 +12,7 @@ from rlm.errors import RError, choose, warn
 from rlm.language.deparse import deparse
 from rlm.language.evaluate import Evaluator
 from rlm.language.scope import Scope
+from rlm.language.syntax import names_in
 from rlm.linear.fit import Fit, as_fit, with_rows
 from rlm.linear.inference import t_multiplier
 from rlm.linear.term_effects import term_effects
@@ -70,6 +72,7 @@ def predict(
     fit = as_fit(
         object, "predict with se_fit, interval or terms" if spread or by_term else "predict", not (spread or by_term)
     )
+    newdata = _one_row(newdata) if isinstance(newdata, pd.Series) and _names_variables(newdata, fit) else newdata
     target = _target(fit, newdata, na_action)
     variance = fit.residual_variance if scale is None else np.square(as_number(scale, "scale"))
     df = fit.df_residual if scale is None else as_number(df, "df")
@@ -110,6 +113,15 @@ def predict(
 
 
 _ENDS = ("fit", "lwr", "upr")
+
+
+def _names_variables(series: pd.Series, fit: Fit) -> bool:
+    """Whether a Series is a row, such as `d.loc[7]` or `d.mean()`, and not a column."""
+    return any(name in series.index for name in names_in(fit.design.terms.formula.right))
+
+
+def _one_row(series: pd.Series) -> pd.DataFrame:
+    return pd.Series(series).to_frame().T.infer_objects()
 
 
 def _target(fit: Fit, newdata: Any, na_action: Any) -> _Target:

@@ -1,9 +1,8 @@
 """R's vectors and factors, and the functions on them that formulas and users share."""
 
 from rlm.vectors.cutting import cut
-from rlm.vectors.factors import addNA, droplevels, factor, gl, interaction, levels, ordered, relevel, reorder
-from rlm.vectors.frames import data_frame
-from rlm.vectors.moments import IQR, mean, median, quantile, scale, sd
+from rlm.vectors.factors import addNA, droplevels, factor, gl, interaction, levels, nlevels, ordered, relevel, reorder
+from rlm.vectors.moments import IQR, fivenum, mad, mean, median, quantile, scale, sd
 from rlm.vectors.sequences import rep, seq
 from rlm.vectors.transforms import bcPower, logit, yjPower
 
@@ -12,15 +11,17 @@ __all__ = [
     "addNA",
     "bcPower",
     "cut",
-    "data_frame",
     "droplevels",
     "factor",
+    "fivenum",
     "gl",
     "interaction",
     "levels",
     "logit",
+    "mad",
     "mean",
     "median",
+    "nlevels",
     "ordered",
     "quantile",
     "relevel",

@@ -8,14 +8,14 @@ import numpy as np
 from rlm.errors import RError
 from rlm.printing.numbers import format_g
 from rlm.vectors.coerce import as_count, as_flag, as_numeric, as_strings, as_vector
-from rlm.vectors.public import public
+from rlm.vectors.public import public_unnamed
 from rlm.vectors.values import Factor, Floats, Vector, class_of, is_logical, with_missing
 
 _MAX_INTERVALS = 100_000
 _MAX_LABEL_DIGITS = 12
 
 
-@public
+@public_unnamed
 def cut(
     x: Any,
     breaks: Any,

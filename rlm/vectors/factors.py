@@ -207,3 +207,13 @@ def levels(x: Any) -> Text | None:
     """
     vector = as_vector(x)
     return text_of(level_strings(vector.levels)) if type(vector) is Factor else None
+
+
+@public
+def nlevels(x: Any) -> int:
+    """The number of levels of a factor; 0 for any other vector. R: `nlevels`.
+
+    >>> nlevels(data("iris")["Species"])
+    3
+    """
+    return len(levels.on_values(x) or ())

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from rlm.errors import RError
-from rlm.printing.containers import NamedVector, named_vector
+from rlm.printing.containers import NamedVector, labelled, named_vector
+from rlm.printing.labels import element_naming
 from rlm.printing.missing import NAN
 from rlm.printing.numbers import format_g
 from rlm.vectors.coerce import as_count, as_flag, as_number, as_numeric, as_value, as_vector
@@ -201,3 +202,43 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Columns:
 
 def _root_mean_square(values: Floats) -> float:
     return math.sqrt(total(np.square(values)) / max(1, len(values) - 1))
+
+
+def five_numbers(values: Floats) -> Floats:
+    """The least, the lower hinge, the median, the upper hinge and the greatest of numbers without NA."""
+    if not (n := len(values)):
+        return np.full(5, np.nan)
+    ordered, hinge = np.sort(values), (n + 3) // 2 / 2
+    depths = np.array([1, hinge, (n + 1) / 2, n + 1 - hinge, n]) - 1
+    return np.asarray((ordered[np.floor(depths).astype(int)] + ordered[np.ceil(depths).astype(int)]) / 2)
+
+
+def fivenum(x: Any, na_rm: Any = True) -> Any:
+    """Tukey's five numbers: the least, the hinges around the median, and the greatest. R: `fivenum`.
+
+    >>> show(fivenum([1, 2, 4, 8, 16, 32]))
+    [1]  1  2  6 16 32
+    """
+    values = as_numeric(x)
+    present = np.flatnonzero(~np.isnan(values))
+    if not len(present) or (len(present) < len(values) and not as_flag(na_rm, "na.rm")):
+        return np.full(5, np.nan)
+    five, naming = five_numbers(values[present]), element_naming(x, len(values))
+    if naming.hidden or x.ndim > 1:
+        return five
+    # Each takes the name of the lower of the two values that it lies between.
+    ranks = five_numbers(np.arange(len(present), dtype=float)).astype(int)
+    rows = present[np.argsort(values[present], kind="stable")[ranks]]
+    return labelled(five, naming._replace(origin=naming.origin[rows]))
+
+
+@public
+def mad(x: Any, center: Any = None, constant: Any = 1.4826, na_rm: Any = False) -> float:
+    """The median absolute deviation, scaled to estimate the standard deviation of normal data. R: `mad`.
+
+    >>> mad([1, 2, 4])
+    1.4826
+    """
+    values = numbers_of(x, na_rm)
+    middle = median.on_values(values) if center is None else as_number(center, "center")
+    return as_number(constant, "constant") * median.on_values(np.abs(values - middle))

@@ -8,9 +8,9 @@ from typing import Any, Generic, ParamSpec, Protocol, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from rlm.printing.containers import Frame, Look, Matrix, labelled, matrix
+from rlm.printing.containers import Frame, Look, Matrix, NamedVector, labelled, matrix
 from rlm.printing.foreign import is_scalar, is_table
-from rlm.printing.labels import element_naming
+from rlm.printing.labels import element_naming, row_naming
 from rlm.printing.values import Style, value_text
 from rlm.vectors.tables import to_pandas_array
 from rlm.vectors.values import Columns, Factor, Text, as_floats
@@ -39,6 +39,11 @@ def public(function: Callable[P, R_co]) -> Public[P, R_co]:
     return _with_face(function, _for_users)
 
 
+def public_unnamed(function: Callable[P, R_co]) -> Public[P, R_co]:
+    """`public`, for a function that drops names in R: its result carries the index, but does not print it."""
+    return _with_face(function, _without_names)
+
+
 def public_elementwise(function: Callable[P, R_co]) -> Public[P, R_co]:
     """`public`, for a function whose result has the shape and the labels of its first argument."""
     return _with_face(function, _like_source)
@@ -53,6 +58,11 @@ def _with_face(function: Callable[P, R_co], face: Callable[[Any, Any], Any]) -> 
 
     vars(for_users)["on_values"] = function
     return cast(Public[P, R_co], for_users)
+
+
+def _without_names(result: Any, source: Any) -> Any:
+    shown = _for_users(result, source)
+    return shown.with_look(Look(row_naming(shown)._replace(hidden=True))) if isinstance(shown, NamedVector) else shown
 
 
 def _like_source(result: Any, source: Any) -> Any:
