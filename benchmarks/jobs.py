@@ -35,11 +35,11 @@ def numeric(rows: int, width: int, correlation: float = 0.0, idle: int = 0) -> C
     return make
 
 
-def grouped(rows: int, text: bool = False, **levels: int) -> Callable[..., pd.DataFrame]:
+def grouped(rows: int, text: bool = False, correlation: float = 0.0, **levels: int) -> Callable[..., pd.DataFrame]:
     """Two numbers, x and z, and a factor for each keyword."""
 
     def make(rng: np.random.Generator) -> pd.DataFrame:
-        data = numeric(rows, 2)(rng).rename(columns={"x1": "x", "x2": "z"})
+        data = numeric(rows, 2, correlation)(rng).rename(columns={"x1": "x", "x2": "z"})
         for name, count in levels.items():
             codes = rng.integers(count, size=rows)
             data[name] = pd.Categorical.from_codes(codes, pd.Index([f"{name}{k:03}" for k in range(count)]))
@@ -64,6 +64,8 @@ def with_weights(make: Callable[..., pd.DataFrame]) -> Callable[..., pd.DataFram
 
 
 _FACTORS = "y ~ z + g + x * h", "y ~ z + x + x:h | g + h"
+_ADDITIVE = "y ~ z + x + g + h", "y ~ z + x | g + h"
+_COLLINEAR = grouped(200_000, correlation=0.999999, g=90, h=12)
 _EIGHT = "y ~ " + " + ".join(f"x{j}" for j in range(1, 9))
 
 JOBS = [
@@ -79,6 +81,7 @@ JOBS = [
     Job("lm and coef, text factor", "150 rows", "coef", grouped(150, text=True, g=3), 2, "y ~ x * g + z"),
     Job("summary", "5,000 x 8", "summary", numeric(5_000, 8), 2),
     Job("summary, text factors", "300,000 rows", "summary", grouped(300_000, text=True, g=40, h=5), 2, *_FACTORS),
+    Job("summary, factors and collinear numbers", "200,000 rows", "summary", _COLLINEAR, 2, *_ADDITIVE),
     Job("summary, 1% NA", "600,000 x 8", "summary", with_gaps(numeric(600_000, 8)), 2),
     Job("summary, weights", "600,000 x 8", "summary", with_weights(numeric(600_000, 8)), 2, _EIGHT),
     Job("summary, stored row by row", "800,000 x 20", "summary", by_rows(numeric(800_000, 20)), 2),

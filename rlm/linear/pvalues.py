@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from rlm.probability.incomplete import SCIPY_FAILS_BELOW
 from rlm.probability.ratios import pf, pt
 
-# SciPy flushes smaller tails to zero, where R goes on among the subnormal doubles, down to about exp(-745).
-_UNDERFLOW = 1e-300
+# R goes on among the subnormal doubles, down to about exp(-745).
 _LOG_OF_NOTHING = -770
 
 
@@ -25,13 +25,13 @@ def f_pvalues(f: Any, numdf: Any, dendf: Any) -> Any:
 
 
 def _completed(tails: Any, exact: Callable[..., Any], f: Any, numdf: Any, dendf: Any) -> Any:
-    if np.count_nonzero(tails >= _UNDERFLOW) == np.size(tails):
+    if np.count_nonzero(tails >= SCIPY_FAILS_BELOW) == np.size(tails):
         return tails
     tails = np.where(np.isnan(f), f, tails)
     with np.errstate(all="ignore"):
         a, b, ratio = dendf / 2, numdf / 2, numdf * f / dendf
         roughly = special.xlogy(b - 1, ratio) - (a + b - 1) * np.log1p(ratio) - np.log(a) - special.betaln(a, b)
-    is_tiny, is_undefined = (tails < _UNDERFLOW) & (roughly > _LOG_OF_NOTHING), np.isnan(tails) & ~np.isnan(f)
+    is_tiny, is_undefined = (tails < SCIPY_FAILS_BELOW) & (roughly > _LOG_OF_NOTHING), np.isnan(tails) & ~np.isnan(f)
     if np.count_nonzero(left := is_tiny | is_undefined):
         tails[left] = exact(*(np.broadcast_to(part, tails.shape)[left] for part in (f, numdf, dendf)))
     return tails[()]

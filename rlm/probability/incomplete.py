@@ -14,7 +14,7 @@ from rlm.probability.elementwise import amend, both_tails, complement, invert, w
 from rlm.probability.saddle_point import log_beta_kernel, log_poisson_term
 
 # Below this SciPy can be wrong in the first digit, since a power inside it has already underflowed.
-_TINY = 1e-230
+SCIPY_FAILS_BELOW = 1e-230
 _MOST_TERMS = 2000
 
 
@@ -36,11 +36,11 @@ def beta_tail(x: Any, y: Any, a: Any, b: Any, lower: bool, log: bool) -> Any:
     if not lower:
         x, y, a, b = y, x, b, a
     p = amend(special.betainc(a, b, x), y < 1e-3, _upper_beta, b, a, y)
-    p = amend(p, (p < _TINY) & (x > 0), _tiny_beta_tail, x, y, a, b)
+    p = amend(p, (p < SCIPY_FAILS_BELOW) & (x > 0), _tiny_beta_tail, x, y, a, b)
     if not log:
         return amend(p, p > 1 - 1e-4, lambda x, y, a, b: complement(special.betainc(b, a, y)), x, y, a, b)
     logs = amend(np.log(p), p > 0.5, lambda x, y, a, b: np.log1p(-beta_tail(x, y, a, b, False, False)), x, y, a, b)
-    return amend(logs, (p < _TINY) & (x > 0), _far_beta_tail, x, y, a, b)
+    return amend(logs, (p < SCIPY_FAILS_BELOW) & (x > 0), _far_beta_tail, x, y, a, b)
 
 
 def _upper_beta(a: Any, b: Any, x: Any) -> Any:
@@ -76,7 +76,7 @@ def gamma_tail(x: Any, shape: Any, lower: bool, log: bool) -> Any:
     tail, far_tail = (special.gammainc, _far_lower_gamma) if lower else (special.gammaincc, _far_upper_gamma)
     p = where(shape == 0, 1.0 * ((x > 0) == bool(lower)), tail(shape, x))
     # For a huge shape SciPy's series is cut short from about four standard deviations out.
-    far = ((p < _TINY) | ((p < 1e-4) & (shape > 1e4))) & (x > 0) & (x + shape < np.inf) & (shape > 0)
+    far = ((p < SCIPY_FAILS_BELOW) | ((p < 1e-4) & (shape > 1e4))) & (x > 0) & (x + shape < np.inf) & (shape > 0)
     if not log:
         return amend(p, far, lambda x, shape: np.exp(far_tail(x, shape)), x, shape)
     logs = amend(np.log(p), p > 0.5, lambda x, shape: np.log1p(-gamma_tail(x, shape, not lower, False)), x, shape)
