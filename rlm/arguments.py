@@ -38,6 +38,8 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(function)
     def for_users(*args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
+        if kwargs and not kwargs.keys() <= _keywords(function).keys():
+            kwargs = _spelled_out(function, len(args), kwargs)
         if kwargs or len(args) > _first_flag(function):
             for name, kinds, value in _single_values(function, args, kwargs):
                 if isinstance(value, str) and "bool" in kinds and "str" not in kinds:
@@ -58,6 +60,28 @@ def checked(function: Callable[..., Any]) -> Callable[..., Any]:
 
     for_users.__module__ = "rlm"  # where pickle finds it
     return for_users
+
+
+@functools.cache
+def _keywords(function: Callable[..., Any]) -> dict[str, bool]:
+    """The keywords that a function takes, and whether each may be abbreviated: not if it takes any number of them."""
+    parameters = inspect.signature(function).parameters.values()
+    before_dots = not any(each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD) for each in parameters)
+    return {each.name: before_dots for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)}
+
+
+def _spelled_out(function: Callable[..., Any], given: int, kwargs: dict[str, Any]) -> dict[str, Any]:
+    """R's partial matching: `se=True` is `se_fit=True`, if no other parameter begins so."""
+    keywords = _keywords(function)
+    free = [name for name, may_be_short in keywords.items() if may_be_short and name not in kwargs]
+    spelled = {}
+    for place, (key, value) in enumerate(kwargs.items(), given + 1):
+        matches = [] if key in keywords else [name for name in free if name.startswith(key)]
+        if len(matches) > 1:
+            raise RError(f"argument {place} matches multiple formal arguments: '{key}' begins {' and '.join(matches)}")
+        free = [name for name in free if name not in matches]
+        spelled[matches[0] if matches else key] = value
+    return spelled
 
 
 @functools.cache

@@ -44,6 +44,7 @@ _FROM_STATSMODELS = {
 class Model(Fit):
     """A fitted linear model. `model["name"]` is R's `model$name`, and `model.keys()` lists the names."""
 
+    @checked
     def summary(self, correlation: bool = False, symbolic_cor: bool = False) -> Any:
         """The table of coefficients, with R-squared and the F test. R: `summary.lm`."""
         return summarize_fit(self, as_flag(correlation, "correlation"), as_flag(symbolic_cor, "symbolic.cor"))

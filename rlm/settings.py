@@ -70,6 +70,11 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
 }
 
 
+class _Previous(dict[str, Any]):
+    def _ipython_display_(self) -> None:
+        """As in R, setting an option prints nothing."""
+
+
 def options(**values: Any) -> dict[str, Any]:
     """Set options and return their previous values; with no argument, return them all. R: `options`.
 
@@ -86,4 +91,4 @@ def options(**values: Any) -> dict[str, Any]:
     checked = {name: _CHECKS[name](name, value) for name, value in values.items()}
     previous = {name: getattr(settings, name) for name in values or _CHECKS}
     vars(settings).update(checked)
-    return previous
+    return _Previous(previous) if values else previous

@@ -75,6 +75,9 @@ def _written(site: CallSite, position: int | None, name: str, value: Any, given:
         return String(r_name(value)) if isinstance(value, str) else Name(r_name(value))
     if found := site.arguments.get(name) or site.arguments.get(-1 if position is None else position):
         return found
+    for keyword, found in site.arguments.items():
+        if isinstance(keyword, str) and name.startswith(keyword):
+            return found
     return _literal(value) or site.argument(None, None, r_name(name), value)
 
 
