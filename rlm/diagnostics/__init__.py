@@ -21,7 +21,6 @@ from rlm.diagnostics.measures import influence_measures
 from rlm.diagnostics.nested import lrtest, waldtest
 from rlm.diagnostics.newey_west import NeweyWest
 from rlm.diagnostics.outliers import outlierTest
-from rlm.diagnostics.power_transform import powerTransform, testTransform
 from rlm.diagnostics.resampled_dw import durbinWatsonTest
 from rlm.diagnostics.sandwich import vcovHC
 from rlm.diagnostics.specification import bgtest, resettest
@@ -48,11 +47,9 @@ __all__ = [
     "lrtest",
     "ncvTest",
     "outlierTest",
-    "powerTransform",
     "resettest",
     "rstandard",
     "rstudent",
-    "testTransform",
     "vcovCL",
     "vcovHC",
     "vif",

@@ -90,7 +90,6 @@ def checks(scene: Scene) -> Iterator[Check]:
     for check in _checks(scene):
         yield Check(check.name, r + check.r, py + check.py)
     yield from _of_car(scene)
-    yield from _of_powers(scene)
 
 
 def _of_car(scene: Scene) -> Iterator[Check]:
@@ -112,26 +111,12 @@ def _of_car(scene: Scene) -> Iterator[Check]:
             f'describe(crPlots(fit, id=True), "{boxes}")',
         ),
         "influencePlot": (
-            'describe(table <- influencePlot(fit), "text")\ntable',
-            'describe(table := influencePlot(fit), "text")\ntable',
+            'describe(noted <- influencePlot(fit), "text")\nnoted',
+            'describe(noted := influencePlot(fit), "text")\nnoted',
         ),
     }
     for name, (in_r, in_py) in calls.items():
         yield Check(name, r.replace("na.exclude", "na.omit") + in_r, py + in_py)
-
-
-def _of_powers(scene: Scene) -> Iterator[Check]:
-    """Positive variables from the frame, each on a scale of its own."""
-    first, second = (f"abs({quoted(name)})" for name in scene.some(scene.numeric, 2))
-    family, weights = scene.pick(["bcPower"] * 3 + ["yjPower"]), scene.weighted
-    formulas = {
-        "one": f"I({'abs(y)' if family == 'bcPower' else 'y'}) ~ {scene.formula.partition('~')[2]}",
-        "several": f"cbind(a = {first}, b = {second}, w) ~ {scene.pick(['1', 'flag'])}",
-    }
-    for name, formula in formulas.items():
-        r = f'p <- powerTransform(lm({formula}, d{", weights = w" * weights}), family = "{family}")'
-        py = f"p = powerTransform(lm({formula!r}, d, weights={'w' if weights else None!r}), family={family!r})"
-        yield Check(f"powerTransform of {name}", f"{r}\np\nsummary(p)", f"{py}\np\nsummary(p)")
 
 
 def _checks(scene: Scene) -> Iterator[Check]:
