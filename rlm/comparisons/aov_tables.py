@@ -116,11 +116,13 @@ def aov_text(fit: AovFit, digits: int | None = None, intercept: bool = False) ->
     sums = np.column_stack([source.sums for source in sources]).ravel()
     cells = format_numbers(zapsmall(sums), digits) if has_terms else format_numbers(sums)
     columns = [[*cells[i * len(parts) : (i + 1) * len(parts)], count] for i, count in enumerate(format_numbers(df))]
+    if not labels:
+        labels, columns = ["<empty>"], [["0"] * (len(parts) + 1)]
     rows = ["Sum of Squares"]
     if fit.has_several_responses:
         rows = [name or f"resp {j + 1}" for j, name in enumerate(fit.response_names or [""] * len(parts))]
     text = "Call:\n   " + "\n".join(deparse_lines(fit.written_call)) + "\n\nTerms:\n"
-    text += matrix_text(columns, [*rows, "Deg. of Freedom"], labels) + "\n"
+    text += matrix_text(columns, [*rows, "Deg. of Freedom"], labels) + "\n" * bool(len(df))
     if fit.df_residual:
         errors = " ".join(format_number(np.sqrt(part.residual_variance)) for part in parts)
         text += f"Residual standard error{'s' * fit.has_several_responses}: {errors}\n"
@@ -128,7 +130,8 @@ def aov_text(fit: AovFit, digits: int | None = None, intercept: bool = False) ->
         if aliased := len(fit.names) - fit.rank:
             text += f"{aliased} out of {len(fit.names)} effects not estimable\n"
         text += f"Estimated effects {'are balanced' if _is_balanced(fit) else 'may be unbalanced'}\n"
-    return text + _missing_rows_text(fit)
+        text += _missing_rows_text(fit)
+    return text
 
 
 def _is_balanced(fit: Fit) -> bool:

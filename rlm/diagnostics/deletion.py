@@ -114,8 +114,8 @@ class Deletions:
             np.subtract(self._frame_residuals @ self._frame_residuals, sigma, out=sigma)
             sigma /= fit.df_residual - 1
             self.settled(np.sqrt(sigma, out=sigma))
-        if self.has_gaps:
-            # R fills every NaN, along with the gaps.
+        if fit.frame.omitted:
+            # R fills every NaN, along with any gaps.
             sigma[np.isnan(self.residuals) | np.isnan(sigma)] = self.sd
         return sigma
 
@@ -157,7 +157,8 @@ class Deletions:
         pull = np.where(hat < 1, self._frame_residuals / (1 - hat), 0)
         if fit.weights is not None:
             pull *= np.sqrt(fit.weights)
-        changes = fit.x.times(fit.unscaled_covariance[:, fit.solution.kept])
+        # In two steps, since the inverse of X'X loses twice the digits.
+        changes = fit.x.times(fit.solution.inverse) @ fit.solution.inverse[fit.solution.kept].T
         changes *= pull[:, None]
         return self._arranged(changes, 0.0)
 

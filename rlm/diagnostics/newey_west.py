@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rlm.diagnostics.models import Env, in_order
+from rlm.diagnostics.models import Env, in_order, score_residuals
 from rlm.diagnostics.sandwich import covariance_matrix, sandwich_fit, score_map
 from rlm.errors import RError, choose, warn
 from rlm.linear.fit import Fit
@@ -22,6 +22,7 @@ from rlm.vectors.values import Floats
 _TIMES_AT_ONCE = 1 << 14
 _MOST_PREWHITENING = 1000
 _ONLY_ROUNDING = 1e-13
+_SAME_SCORES = 1e-16
 
 
 def NeweyWest(
@@ -93,14 +94,23 @@ def _whitened(scores: Floats, order: int) -> tuple[Floats, Floats]:
 
 def _bandwidth(fit: Fit, scores: Floats, order: int) -> float:
     """From the autocovariances of the sum of the slopes' scores."""
-    is_slope = np.array([name != "(Intercept)" or fit.rank == 1 for name in fit.kept_names])
-    series = (fit.solution.triangle @ is_slope) @ scores
+    series = (fit.solution.triangle @ _slopes(fit)) @ scores
     lags = np.arange(min(int((3 if order else 4) * (fit.nobs / 100) ** (2 / 9)) + 1, len(series)))
     moments = np.array([series[j:] @ series[: len(series) - j] for j in lags])
     # The scores sum to zero, and so does this if the lags span all of them.
     spectrum = 2 * moments.sum() - moments[0]
     ratio = 2 * (lags @ moments) / (spectrum * (abs(spectrum) > _ONLY_ROUNDING * moments[0]))
     return float(1.1447 * np.cbrt(ratio**2 * fit.nobs))
+
+
+def _slopes(fit: Fit) -> np.ndarray:
+    """All columns but the intercept. Without one, sandwich takes for it any whose scores are the residuals."""
+    is_slope = np.array([name != "(Intercept)" for name in fit.kept_names])
+    if is_slope.all():
+        squares = np.square(score_residuals(fit))
+        misses = sum(np.square(block[fit.solution.kept] - 1) @ squares[rows] for rows, block in fit.x.blocks())
+        is_slope = np.asarray(misses >= _SAME_SCORES)
+    return is_slope if is_slope.any() else ~is_slope
 
 
 def _bartlett_products(scores: Floats, width: float) -> Floats:

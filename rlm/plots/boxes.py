@@ -24,6 +24,7 @@ from rlm.printing.foreign import is_table
 from rlm.printing.printable import RList
 from rlm.vectors.coerce import as_numeric, as_strings
 from rlm.vectors.factors import as_factor, interaction
+from rlm.vectors.moments import five_numbers
 from rlm.vectors.values import as_floats
 
 if TYPE_CHECKING:
@@ -48,9 +49,7 @@ def _box(values: np.ndarray, coef: float) -> Box:
     values = values[~np.isnan(values)]
     if not (n := len(values)):
         return Box(np.full(5, np.nan), 0, np.full(2, np.nan), values)
-    ordered, hinge = np.sort(values), (n + 3) // 2 / 2
-    depths = np.array([1, hinge, (n + 1) / 2, n + 1 - hinge, n]) - 1
-    stats = (ordered[np.floor(depths).astype(int)] + ordered[np.ceil(depths).astype(int)]) / 2
+    stats = five_numbers(values)
     spread = stats[3] - stats[1]
     outside = ((values < stats[1] - coef * spread) | (values > stats[3] + coef * spread)) & (coef > 0)
     if outside.any():

@@ -11,7 +11,7 @@ from rlm.linear.fit import as_fit
 from rlm.plots.colors import first_color, rgb
 from rlm.plots.device import style_from
 from rlm.plots.display import visible
-from rlm.plots.extremes import label_inwards, noteworthy
+from rlm.plots.extremes import label_inwards, most_extreme, noteworthy
 from rlm.plots.marks import draw_margin_text, draw_points, draw_rules
 from rlm.plots.style import Style, checked_size
 from rlm.plots.window import finite_range, open_plot
@@ -66,7 +66,9 @@ def influencePlot(
         draw_margin_text(ax, f"Cook's D: 0 to {format_number(largest, 3)}", 3, 0.1, 0.5, Style(), "center")
     if not id:
         return None
-    rows = np.sort(noteworthy(residuals, hat, cooks))
+    rows = noteworthy(residuals, cooks, hat)
+    # If that is every row, car takes their numbers for one more measure.
+    rows = most_extreme(rows, 2) if len(rows) == len(hat) else np.sort(rows)
     labels = deletions.rows[np.flatnonzero(used)[rows]]
     label_inwards(ax, hat[rows], residuals[rows], labels.names())
     table = frame({"StudRes": residuals[rows], "Hat": hat[rows], "CookD": cooks[rows]}, labels.index, labels.shift)

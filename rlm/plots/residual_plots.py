@@ -21,6 +21,7 @@ from rlm.plots.style import Style
 from rlm.plots.term_panels import draw_boxes, draw_cloud, draw_smooth, label_rows, title_pages, wanted_terms
 from rlm.printing.coefmat import coefmat_text
 from rlm.printing.containers import Matrix, matrix
+from rlm.printing.rounding import signif
 from rlm.vectors.factors import as_factor
 from rlm.vectors.values import Columns, Factor, Floats, as_floats
 
@@ -163,5 +164,7 @@ def _draw_named_boxes(ax: Axes, fit: Fit, groups: Factor, y: Floats, style: Styl
 def _draw_parabola(ax: Axes, x: Floats, y: Floats, pen: Style) -> None:
     present = np.isfinite(y)
     if ((x > x.min()) & (x < x.max())).any() and present.any():
-        parabola, _ = np.polynomial.Polynomial.fit(x[present], y[present], 2, (x.min(), x.max()), full=True)
+        if (degree := min(len(np.unique(signif(x[present], 10))) - 1, 2)) < 2:
+            warn('prediction from rank-deficient fit; attr(*, "non-estim") has doubtful cases')
+        parabola, _ = np.polynomial.Polynomial.fit(x[present], y[present], degree, (x.min(), x.max()), full=True)
         draw_line(ax, *parabola.linspace(_CURVE_POINTS), pen)

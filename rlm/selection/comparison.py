@@ -57,7 +57,9 @@ class Neighbours(NamedTuple):
 
     def f_test(self) -> tuple[Floats, Floats]:
         """Against the residuals of the larger model of each pair."""
-        rss, df = (self.rss, self.df_residual - self.df) if self.sign > 0 else (self.rss[0], self.df_residual)
+        # R subtracts twice, which a nearly perfect fit shows.
+        rss = self.rss[0] - (self.rss[0] - self.rss) if self.sign > 0 else self.rss[0]
+        df = self.df_residual - self.df if self.sign > 0 else self.df_residual
         f = np.where(self.df > 0, mark_nan(self.sums / self.df / (rss / df)), np.nan)
         return f, f_pvalues(f, self.df, df)
 

@@ -11,7 +11,11 @@
   # Householder QR is exact for a matrix whose columns are each off by a rounding of their size, zeros too
   # (Higham 2002, theorem 19.4).
   sizes <- function(x) if (seed %% 2) rep(apply(abs(as.matrix(x)), 2, max), each = NROW(x)) else x
-  moved <- function(x) if (length(x) && all(is.finite(x))) x + sizes(x) * wobble(length(x)) else x
+  moved <- function(x) {
+    if (!length(x) || !all(is.finite(x))) return(x)
+    if (seed %% 4 == 0) x[] <- in_step(c(x)) else x <- x + sizes(x) * wobble(length(x))
+    x
+  }
 
   # For eigenvalues and singular values the like holds only of the whole matrix.
   moved_as_a_whole <- function(x) {
@@ -21,14 +25,16 @@
   }
 
   # A residual is known only to the last bits of the response. On that grid, one that is all error may be zero.
-  on_grid <- function(fit, y) {
-    grid <- max(abs(y)) * 2^(seed %% 5) * .Machine$double.eps
+  # The reflectors are rounded too, which can move all leverages one way.
+  rounded <- function(fit, y) {
+    if (!is.null(fit$qr)) fit$qr$qraux <- fit$qr$qraux * (1 + wobble(1))
+    grid <- max(abs(y)) * 2^(seed %% 5) * units / 4 * .Machine$double.eps
     if (seed %% 3 == 2 && grid > 0) fit$residuals <- round(fit$residuals / grid) * grid
     fit
   }
 
-  .wrap("stats", "lm.fit", function(plain) function(x, y, ...) on_grid(plain(moved(x), y, ...), y))
-  .wrap("stats", "lm.wfit", function(plain) function(x, y, ...) on_grid(plain(moved(x), y, ...), y))
+  .wrap("stats", "lm.fit", function(plain) function(x, y, ...) rounded(plain(moved(x), y, ...), y))
+  .wrap("stats", "lm.wfit", function(plain) function(x, y, ...) rounded(plain(moved(x), y, ...), y))
   .wrap("base", "qr", function(plain) function(x, ...) plain(if (is.matrix(x)) moved(x) else x, ...))
   .wrap("base", "eigen", function(plain) function(x, ...) plain(moved_as_a_whole(x), ...))
   .wrap("base", "svd", function(plain) function(x, ...) plain(moved_as_a_whole(x), ...))

@@ -19,7 +19,7 @@ from tools.differential.scene import Check
 UNWRAPPED = Check.alike("unwrapped", "saved = options(width = 10000)")
 _DISTURB = Path(__file__).with_name("disturb.R").read_text(encoding="utf-8")
 _NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]\d+)?")
-_VALUE = re.compile(rf"{_NUMBER.pattern}|-?Inf\b|NaN\b|NA\b")
+_VALUE = re.compile(rf"-?\d+/\d+|{_NUMBER.pattern}|-?Inf\b|NaN\b|NA\b")
 _WORD = re.compile(rf"{_VALUE.pattern}|[^\s\d,<-]+|[<-]")
 _TIMES_THE_SCATTER = 30
 # A number with no steady digit may be the square or the reciprocal of a rounding error, which range far more widely.
@@ -65,11 +65,19 @@ def _unexplained_words(expected: Outcome, got: Outcome, reruns: list[Outcome]) -
     if not ours:
         return ["the layout"] * (got.out != expected.out and all(rerun.out == expected.out for rerun in reruns))
     theirs, found = [_changes(expected, rerun) for rerun in reruns], []
+    # Where words come and go in R too, which of them stands for which is a guess.
+    shifting = _uneven_lines(ours) & set().union(*map(_uneven_lines, theirs))
     for (line, place), word in ours.items():
         others = [changes[line, place] for changes in theirs if (line, place) in changes]
+        if line in shifting:
+            continue
         if not _within_scatter(original := words[line][place], word, others):
             found.append(f"line {line + 1}: {word!r} for {original!r}, where R also has {sorted(set(others))[:4]}")
     return found
+
+
+def _uneven_lines(changes: _Changes) -> set[int]:
+    return {line for (line, _), word in changes.items() if not word}
 
 
 def _within_scatter(original: str, word: str, others: list[str]) -> bool:
@@ -100,13 +108,15 @@ def _changes(expected: Outcome, other: Outcome) -> _Changes:
 
 def _pairs(theirs: list[str], ours: list[str]) -> Iterator[tuple[int, int | None]]:
     """Each of R's items with its counterpart, if it has one. What is inserted counts against the next item."""
-    if len(theirs) == len(ours):
-        yield from enumerate(range(len(ours)))
-        return
-    outlines = ([_VALUE.sub("0", item) for item in items] for items in (theirs, ours))
-    for _, start, stop, first, last in difflib.SequenceMatcher(None, *outlines, autojunk=False).get_opcodes():
-        if stop - start == last - first:
-            yield from zip(range(start, stop), range(first, last), strict=True)
+    # What both end with alike is paired first, since numbers are all the same to the matcher.
+    last, gap = len(theirs), len(ours) - len(theirs)
+    while gap and min(last, last + gap) > 0 and theirs[last - 1] == ours[last + gap - 1]:
+        yield (last := last - 1), last + gap
+    outlines = ([_VALUE.sub("0", item) for item in items] for items in (theirs[:last], ours[: last + gap]))
+    whole = [("", 0, last, 0, last)]
+    for _, start, stop, first, end in difflib.SequenceMatcher(None, *outlines, False).get_opcodes() if gap else whole:
+        if stop - start == end - first:
+            yield from zip(range(start, stop), range(first, end), strict=True)
         else:
             yield from ((min(i, len(theirs) - 1), None) for i in range(start, max(stop, start + 1)))
 
