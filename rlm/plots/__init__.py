@@ -22,7 +22,6 @@ from rlm.plots.legends import legend
 from rlm.plots.matrices import pairs
 from rlm.plots.normal import ppoints, qqline, qqnorm, qqplot
 from rlm.plots.parameters import par
-from rlm.plots.partial_residuals import crPlots
 from rlm.plots.residual_plots import residualPlots
 from rlm.plots.scatter import curve, lines, matlines, matplot, panel_smooth, points
 from rlm.plots.smoother import lowess
@@ -39,7 +38,6 @@ __all__ = [
     "boxcox",
     "boxplot",
     "boxplot_stats",
-    "crPlots",
     "curve",
     "density",
     "dev_off",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,10 +19,10 @@ from rlm.plots.display import invisible, panels
 from rlm.plots.extremes import most_extreme, noteworthy
 from rlm.plots.marks import draw_line, draw_rules
 from rlm.plots.style import Style
-from rlm.plots.term_panels import draw_boxes, draw_cloud, draw_smooth, label_rows, title_pages, wanted_terms
+from rlm.plots.term_panels import draw_boxes, draw_cloud, label_rows, title_pages, wanted_terms
 from rlm.printing.coefmat import coefmat_text
 from rlm.printing.containers import Matrix, matrix
-from rlm.printing.rounding import signif
+from rlm.solver.least_squares import DEFAULT_TOL
 from rlm.vectors.factors import as_factor
 from rlm.vectors.values import Columns, Factor, Floats, as_floats
 
@@ -56,7 +57,6 @@ def residualPlots(
     type: str = "pearson",
     linear: bool = True,
     quadratic: bool = True,
-    smooth: bool = False,
     id: bool = False,
     col_quad: Any = "blue",
     grid: bool = True,
@@ -90,8 +90,6 @@ def residualPlots(
             draw_cloud(cell, x, y, look, grid)
             if quadratic:
                 _draw_parabola(cell, x, y, pen)
-            if smooth:
-                draw_smooth(cell, x, y, Style(col="magenta", lwd=2))
             if id:
                 label_rows(cell, fit, x, y, noteworthy(y))
         draw_rules(cell, Style(lty=2), h=[0] * bool(linear))
@@ -164,7 +162,11 @@ def _draw_named_boxes(ax: Axes, fit: Fit, groups: Factor, y: Floats, style: Styl
 def _draw_parabola(ax: Axes, x: Floats, y: Floats, pen: Style) -> None:
     present = np.isfinite(y)
     if ((x > x.min()) & (x < x.max())).any() and present.any():
-        if (degree := min(len(np.unique(signif(x[present], 10))) - 1, 2)) < 2:
+        fit: Any = partial(
+            np.polynomial.Polynomial.fit, x[present], y[present], domain=(x.min(), x.max()), rcond=DEFAULT_TOL
+        )
+        parabola, (_, rank, *_) = fit(2, full=True)
+        if rank < 3:
             warn('prediction from rank-deficient fit; attr(*, "non-estim") has doubtful cases')
-        parabola, _ = np.polynomial.Polynomial.fit(x[present], y[present], degree, (x.min(), x.max()), full=True)
+            parabola, _ = fit(int(rank) - 1, full=True)
         draw_line(ax, *parabola.linspace(_CURVE_POINTS), pen)

@@ -72,11 +72,11 @@ def _smooth(
         reach = 6 * np.median(misses)
         if not reach >= 1e-7 * misses.mean() or reach == 0:
             break
-        weights = bisquare(misses / reach)
+        weights = _bisquare(misses / reach)
     return x, fitted
 
 
-def bisquare(ratio: np.ndarray) -> np.ndarray:
+def _bisquare(ratio: np.ndarray) -> np.ndarray:
     """The weight in the next pass of a point that misses the curve by this share of the reach."""
     return np.where(ratio <= _NEAR, 1, np.square(1 - ratio * ratio) * (ratio <= _FAR))
 

@@ -14,8 +14,7 @@ from rlm.plots import additions
 from rlm.plots.boxes import boxplot, split
 from rlm.plots.device import device
 from rlm.plots.extremes import label_inwards
-from rlm.plots.loess import loess_curve
-from rlm.plots.marks import draw_line, draw_points
+from rlm.plots.marks import draw_points
 from rlm.plots.style import Style
 from rlm.plots.thinning import distinct_points
 from rlm.plots.window import draw_page_title, open_plot
@@ -53,11 +52,6 @@ def draw_boxes(ax: Axes, groups: Value, y: Floats, style: Style) -> Any:
     """The result of `boxplot`."""
     levels, values = split(y, groups)
     return boxplot(values, names=levels, xlab=style.xlab, ylab=style.ylab, ylim=style.ylim, ax=ax)
-
-
-def draw_smooth(ax: Axes, x: Floats, y: Floats, pen: Style) -> None:
-    if (finite := np.isfinite(x) & np.isfinite(y)).any():
-        draw_line(ax, *loess_curve(x[finite], y[finite]), pen)
 
 
 def label_rows(ax: Axes, fit: Fit, x: Floats, y: Floats, rows: np.ndarray) -> None:

@@ -1,10 +1,8 @@
 """car's plots of a model, where car itself gives no answer to compare with."""
 
 import numpy as np
-import pytest
 
-from rlm import RWarning, coef, crPlots, data, influencePlot, lm, na_exclude, residualPlots, rstudent, summary
-from rlm.plots.loess import loess_curve
+from rlm import coef, data, influencePlot, lm, na_exclude, residualPlots, rstudent, summary
 
 
 def test_influential_rows_keep_their_labels_under_na_exclude():
@@ -24,16 +22,3 @@ def test_the_curvature_test_is_that_of_the_square_whatever_the_name():
 def test_a_square_that_the_model_has_is_not_tested():
     table = residualPlots(lm("mpg ~ wt + I(wt^2) + am", data("mtcars")), plot=False, tests=False)
     assert table["Test stat"].isna().tolist() == [True, False, True, False]
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_smooth_of_a_line_is_that_line_despite_an_outlier(seed):
-    x = np.random.default_rng(seed).normal(size=200).round(1)
-    at, smooth = loess_curve(x, 2 - 3 * x + 50 * (np.arange(200) == 7))
-    np.testing.assert_allclose(smooth, 2 - 3 * at, atol=1e-6)
-
-
-def test_values_beyond_the_smooth_are_still_drawn():
-    with pytest.warns(RWarning, match="could not fit smooth"):
-        drawn = crPlots(lm("dist ~ I(speed * 1e-100)", data("cars")), grid=False, line=False)
-    assert [len(line.get_xdata()) for line in drawn.ax.lines] == [50, 0]

@@ -106,10 +106,6 @@ def _of_car(scene: Scene) -> Iterator[Check]:
             f'describe(residualPlots(fit, {terms}, type = "{kind}", layout = NA), "{boxes} text")',
             f'describe(residualPlots(fit, "{terms}", type="{kind}"), "{boxes} text")',
         ),
-        "crPlots": (
-            f'describe(crPlots(fit, id = TRUE, layout = NA), "{boxes}")',
-            f'describe(crPlots(fit, id=True), "{boxes}")',
-        ),
         "influencePlot": (
             'describe(noted <- influencePlot(fit), "text")\nnoted',
             'describe(noted := influencePlot(fit), "text")\nnoted',
