@@ -74,7 +74,11 @@ def linearHypothesis(
         root = multiples @ fit.solution.inverse[kept]
         cost, spread = restriction_cost(departures, root), root @ root.T * fit.residual_variance
         statistic = cost / fit.residual_variance
-        columns |= {"RSS": [fit.rss + cost, fit.rss], "Df": [np.nan, count], "Sum of Sq": [np.nan, cost]}
+        columns |= {
+            "RSS": [fit.rss + cost, fit.rss],
+            "Df": [np.nan, count],
+            "Sum of Sq": [np.nan, fit.rss + cost - fit.rss],
+        }
     else:
         spread = multiples @ covariance @ multiples.T
         statistic, columns["Df"] = wald_statistic(departures, spread), [np.nan, count]

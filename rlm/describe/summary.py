@@ -187,8 +187,10 @@ def _table_summary(counts: np.ndarray) -> TableSummary:
     fields: dict[str, Any] = {"n.vars": counts.ndim, "n.cases": cases}
     if counts.ndim > 1:
         axes = set(range(counts.ndim))
-        shares = (counts.sum(axis=tuple(axes - {axis}), keepdims=True) / cases for axis in range(counts.ndim))
-        expected = reduce(np.multiply, shares) * cases
+        # In R's order and precision, since the statistic of a small table often ends on a tie.
+        cells = (counts / cases).astype(np.longdouble)
+        shares = (cells.sum(axis=tuple(axes - {axis}), keepdims=True).astype(float) for axis in axes)
+        expected = reduce(np.multiply, shares, np.longdouble(1)).astype(float) * cases
         statistic = float(mark_nan(total((counts - expected) ** 2 / expected)))
         df = counts.size - 1 - sum(extent - 1 for extent in counts.shape)
         fields |= {"statistic": statistic, "parameter": df, "approx.ok": bool((expected >= 5).all())}

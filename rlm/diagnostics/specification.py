@@ -24,6 +24,7 @@ from rlm.vectors.values import Factor, Floats, as_floats
 
 _FIELDS = "statistic parameter method p.value data.name"
 _MOST_ADDED = 2000
+_ONLY_ROUNDING = 1e-11
 
 
 def bgtest(
@@ -93,6 +94,9 @@ def _estimates(solution: Solution, n: int, names: list[str]) -> dict[str, Any]:
         )
     np.fill_diagonal(pivoted, np.copysign(np.maximum(np.abs(pivoted.diagonal()), least), pivoted.diagonal()))
     inverse = lapack.dtrtri(pivoted)[0]
+    # Beside those huge entries, rounding errors would be as large as the true entries of other columns.
+    shares = np.abs(inverse) * least[:, None]
+    inverse[:, solution.rank :] *= (shares > _ONLY_ROUNDING * shares.max(axis=0))[:, solution.rank :]
     return {
         "coefficients": named_vector(np.where(solution.aliased, np.nan, solution.coefficients[:, 0]), names),
         "vcov": matrix(inverse @ inverse.T * ratio(solution.rss[0], n - solution.rank), names, names),

@@ -16,6 +16,7 @@ from rlm.probability.ratios import pchisq
 from rlm.stats.htest import HTest
 from rlm.stats.samples import both_names, name_of
 from rlm.stats.tails import defined
+from rlm.vectors import moments
 from rlm.vectors.coerce import as_numeric
 from rlm.vectors.factors import as_factor
 from rlm.vectors.tables import to_pandas_array
@@ -55,7 +56,7 @@ def chisq_test(
         method, df = "Chi-squared test for given probabilities", len(counts) - 1
     if (expected < 5).any():
         warn("Chi-squared approximation may be incorrect")
-    statistic = defined(((np.abs(counts - expected) - yates) ** 2 / expected).sum())
+    statistic = defined(moments.total((np.abs(counts - expected) - yates) ** 2 / expected))
     residuals, standardised = (like(x, mark_nan((counts - expected) / np.sqrt(v))) for v in (expected, variances))
     return HTest(
         method=method,

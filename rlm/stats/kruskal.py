@@ -9,6 +9,7 @@ from rlm.probability.ratios import pchisq
 from rlm.stats.htest import HTest
 from rlm.stats.samples import Source, several
 from rlm.stats.tails import defined
+from rlm.vectors.moments import total
 from rlm.vectors.ranking import ranked
 
 
@@ -24,8 +25,8 @@ def kruskal_test(x: Any, g: Any = None, *, data: Any = None, subset: Any = None,
         raise RError("all groups must contain data: leave out the empty ones")
     pooled = ranked(np.concatenate(given.samples))
     n, sums = len(pooled.ranks), np.add.reduceat(pooled.ranks, sizes.cumsum() - sizes)
-    untied = 12 * (sums**2 / sizes).sum() / (n * (n + 1)) - 3 * (n + 1)
-    statistic = defined(untied / (1 - pooled.tie_correction / (n**3 - n)))
+    untied = 12 * total(sums**2 / sizes) / (n * (n + 1)) - 3 * (n + 1)
+    statistic = defined(np.divide(untied, 1 - pooled.tie_correction / (n**3 - n)))
     return HTest(
         method="Kruskal-Wallis rank sum test",
         data_name=given.name,

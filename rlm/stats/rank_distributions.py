@@ -21,12 +21,14 @@ def _affordable(work: float) -> None:
 
 def tails(chances: np.ndarray, statistic: float) -> tuple[float, float]:
     """The probabilities of at most and of at least `statistic`, given the symmetric ones of 0, 1, 2 and so on."""
-    cdf, largest = chances.cumsum(), len(chances) - 1
+    cdf, largest = np.append(0, chances.cumsum()), len(chances) - 1
 
-    def at_most(k: int) -> float:
-        return float(cdf[k] if 2 * k <= largest else 1 - cdf[largest - k - 1] if k < largest else 1)
+    def split_at(k: int) -> tuple[float, float]:
+        """At most k, and more. As in R, the side with fewer terms is summed, and that decides how a tie rounds."""
+        summed = float(cdf[k + 1] if 2 * k <= largest else cdf[largest - k])
+        return (summed, 1 - summed) if 2 * k <= largest else (1 - summed, summed)
 
-    return at_most(round(statistic)), at_most(largest - round(statistic))
+    return split_at(round(statistic))[0], split_at(round(statistic) - 1)[1]
 
 
 def kendall_tails(concordant: int, n: int) -> tuple[float, float]:

@@ -19,6 +19,7 @@ _FUZZ = 4 * np.finfo(float).eps
 # Hyndman and Fan's (1996) continuous quantiles place the k-th of n values at (k - a) / (n + 1 - a - b).
 _PLOTTING_POSITIONS = {4: (0, 1), 5: (0.5, 0.5), 6: (0, 0), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
 _SORT_BELOW = 4096
+_EXTENDED_BELOW = 4096
 
 
 def total(values: Floats) -> float:
@@ -38,7 +39,11 @@ def average(values: Floats) -> float:
 
 
 def variance(values: Floats) -> float:
-    return total(np.square(values - average(values))) / (len(values) - 1) if len(values) > 1 else math.nan
+    if len(values) < 2:
+        return math.nan
+    # R's extended precision is slow here, and only short vectors end on ties.
+    gaps = np.subtract(values, average(values), dtype=np.longdouble if len(values) < _EXTENDED_BELOW else float)
+    return float(np.add.reduce(np.square(gaps, out=gaps), dtype=np.longdouble) / (len(values) - 1))
 
 
 def numbers_of(x: Any, na_rm: Any) -> Floats:

@@ -8,8 +8,7 @@
   in_step <- function(x) if (is.double(x)) (unique(x) * (1 + wobble(length(unique(x)))))[match(x, unique(x))] else x
   d[] <<- lapply(d, in_step)
 
-  # Householder QR is exact for a matrix whose columns are each off by a rounding of their size, zeros too
-  # (Higham 2002, theorem 19.4).
+  # Householder QR is exact for a matrix whose columns are each off by a rounding of their size, zeros too.
   sizes <- function(x) if (seed %% 2) rep(apply(abs(as.matrix(x)), 2, max), each = NROW(x)) else x
   moved <- function(x) {
     if (!length(x) || !all(is.finite(x))) return(x)
@@ -24,15 +23,21 @@
     x + max(abs(x), 0) * if (nrow(x) == ncol(x)) (errors + t(errors)) / 2 else errors
   }
 
-  # A residual is known only to the last bits of the response. On that grid, one that is all error may be zero.
+  # A residual is known only to the last bits of the response, and a leverage to those of one. On such a grid, what is
+  # all error may be zero, and what is equal but for error may be equal.
+  on_grid <- function(x, size) {
+    grid <- size * 2^(seed %% 5) * units / 4 * .Machine$double.eps
+    if (seed %% 3 == 2 && grid > 0) round(x / grid) * grid else x
+  }
+
   # The reflectors are rounded too, which can move all leverages one way.
   rounded <- function(fit, y) {
     if (!is.null(fit$qr)) fit$qr$qraux <- fit$qr$qraux * (1 + wobble(1))
-    grid <- max(abs(y)) * 2^(seed %% 5) * units / 4 * .Machine$double.eps
-    if (seed %% 3 == 2 && grid > 0) fit$residuals <- round(fit$residuals / grid) * grid
+    fit$residuals <- on_grid(fit$residuals, max(abs(y)))
     fit
   }
 
+  .wrap("stats", "lm.influence", function(plain) function(...) within(plain(...), hat <- on_grid(hat, 1)))
   .wrap("stats", "lm.fit", function(plain) function(x, y, ...) rounded(plain(moved(x), y, ...), y))
   .wrap("stats", "lm.wfit", function(plain) function(x, y, ...) rounded(plain(moved(x), y, ...), y))
   .wrap("base", "qr", function(plain) function(x, ...) plain(if (is.matrix(x)) moved(x) else x, ...))
@@ -40,13 +45,10 @@
   .wrap("base", "svd", function(plain) function(x, ...) plain(moved_as_a_whole(x), ...))
   .wrap("leaps", "leaps.setup", function(plain) function(x, ...) plain(moved(x), ...))
 
-  # A distribution function has no model behind it, so its own result moves, where a check calls it directly.
+  # A distribution function may have no data behind it, so its own result moves.
   families <- "norm|t|chisq|f|unif|exp|gamma|beta|lnorm|binom|pois|tukey"
-  for (name in ls("package:stats", pattern = sprintf("^[dpq](%s)$", families))) local({
-    plain <- get(name, "package:stats")
-    moving <- function(...) (result <- plain(...)) * (1 + wobble(length(result)) * !result %in% round(result))
-    assign(name, moving, globalenv())
-  })
+  moving <- function(plain) function(...) (p <- plain(...)) * (1 + wobble(length(p)) * !p %in% round(p))
+  for (name in ls("package:stats", pattern = sprintf("^[dpq](%s)$", families))) .wrap("stats", name, moving)
 }
 
 # Puts a wrapper in place of a function, for every package that calls it.
