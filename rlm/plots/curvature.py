@@ -32,12 +32,12 @@ def curvature_test(fit: Fit, x: Floats) -> Test:
 def tukey_test(fit: Fit) -> Test | None:
     """Tukey's test for nonadditivity: the same for the fitted values, against the normal law."""
     squares = np.square(fit.fitted_values / np.abs(fit.fitted_values).max())
-    if fit.df_residual and (rest := _unexplained(fit, squares)).std(ddof=1) > _TUKEY_TOLERANCE * np.linalg.norm(
-        squares
-    ):
-        statistic = _statistic(fit, rest) if fit.df_residual > 1 else _last_degree_of_freedom(fit)
-        return statistic, 2 * pnorm(-abs(statistic))
-    return None
+    if not fit.df_residual or len(squares) <= 2:
+        return None
+    if not (rest := _unexplained(fit, squares)).std(ddof=1) > _TUKEY_TOLERANCE * np.linalg.norm(squares):
+        return None
+    statistic = _statistic(fit, rest) if fit.df_residual > 1 else _last_degree_of_freedom(fit)
+    return statistic, 2 * pnorm(-abs(statistic))
 
 
 def _unexplained(fit: Fit, values: Floats) -> Floats:

@@ -169,4 +169,5 @@ def _draw_parabola(ax: Axes, x: Floats, y: Floats, pen: Style) -> None:
         if rank < 3:
             warn('prediction from rank-deficient fit; attr(*, "non-estim") has doubtful cases')
             parabola, _ = fit(int(rank) - 1, full=True)
-        draw_line(ax, *parabola.linspace(_CURVE_POINTS), pen)
+        across, up = parabola.linspace(_CURVE_POINTS)
+        draw_line(ax, across, up, pen)

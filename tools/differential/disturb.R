@@ -46,7 +46,7 @@
   .wrap("leaps", "leaps.setup", function(plain) function(x, ...) plain(moved(x), ...))
 
   # A distribution function may have no data behind it, so its own result moves.
-  families <- "norm|t|chisq|f|unif|exp|gamma|beta|lnorm|binom|pois|tukey"
+  families <- "norm|t|chisq|f|unif|exp|gamma|beta|lnorm|binom|pois|tukey|smirnov"
   moving <- function(plain) function(...) (p <- plain(...)) * (1 + wobble(length(p)) * !p %in% round(p))
   for (name in ls("package:stats", pattern = sprintf("^[dpq](%s)$", families))) .wrap("stats", name, moving)
 }
