@@ -141,7 +141,8 @@ def larger_models(model: Submodel, solution: Solution, entering: Sequence[Candid
     labels = set(model.terms.term_labels)
     own = [key for key, label in zip(combined.keys, combined.terms.term_labels, strict=True) if label in labels]
     base = combined._replace(blocks=[blocks.pop(key) for key in own]).columns
-    start, (df, sums, rss) = additions(combined.within.solution, base, [blocks.get(term.key, []) for term in entering])
+    added = [blocks.get(term.key, []) for term in entering]
+    start, (df, sums, rss) = additions(combined.within.solution, base, added, combined.columns)
     df, extra = _after(0, df), 0.0 if base else _forgotten_offset(combined.within)
     rss = np.where(start.rank + df < combined.within.nobs, _after(start.rss[0] + extra, rss), 0.0)
     return Neighbours(1, df, _after(0, sums + extra), rss, start.rank, rows, model.within.nobs - solution.rank)

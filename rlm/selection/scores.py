@@ -48,8 +48,13 @@ def _refitted_without(solution: Solution, block: Sequence[int]) -> tuple[int, fl
     return lost, rss_change(smaller.rss[0], solution.rss[0], lost)
 
 
-def additions(solution: Solution, base: list[int], blocks: Sequence[list[int]]) -> tuple[Solution, Changes]:
-    """The fit on the `base` columns, and each block added to it in turn."""
+def additions(
+    solution: Solution, base: list[int], blocks: Sequence[list[int]], order: Sequence[int]
+) -> tuple[Solution, Changes]:
+    """The fit on the `base` columns, and each block added to it in turn.
+
+    Which of some nearly dependent columns is aliased depends on their `order`, so those are fitted again in it.
+    """
     start = solution.on_columns(base)
     columns = [*(base[j] for j in start.kept), *chain.from_iterable(blocks), solution.width]
     chosen = solution.factor[:, columns]
@@ -62,8 +67,13 @@ def additions(solution: Solution, base: list[int], blocks: Sequence[list[int]]) 
     remaining = np.square(target[:, None] - units * effects).sum(axis=0)
     df, sums, rss = np.zeros(len(blocks)), np.zeros(len(blocks)), np.full(len(blocks), start.rss[0])
     for i, (first, block) in enumerate(zip(firsts.tolist(), blocks, strict=True)):
-        if len(block) == 1 and lengths[first] > least[first]:
+        if len(block) == 1 and lengths[first] * start.least_share > least[first]:
             df[i], sums[i], rss[i] = 1, effects[first] ** 2, remaining[first]
-        elif len(block) > 1 and (larger := solution.on_columns(sorted([*base, *block]))).rank > start.rank:
-            df[i], sums[i], rss[i] = larger.rank - start.rank, start.rss[0] - larger.rss[0], larger.rss[0]
+        elif block:
+            wanted = {*base, *block}
+            larger = solution.on_columns([j for j in order if j in wanted])
+            df[i], rss[i] = larger.rank - start.rank, larger.rss[0]
+            if not (change := rss_change(start.rss[0], rss[i], df[i])):
+                rss[i] = start.rss[0]
+            sums[i] = change
     return start, Changes(df, sums, rss)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlm.design.terms import Terms
-from rlm.errors import RError, choose
+from rlm.errors import RError, choose, warn
 from rlm.linear.fit import Fit, as_fit
 from rlm.printing.coefmat import anova_text
 from rlm.printing.numbers import format_number
@@ -31,6 +31,7 @@ from rlm.vectors.values import Floats
 
 _NO_WORSE_WITHIN = 1e-7
 _TIED_WITHIN = 1e-10
+_NOTICEABLE = 0.01
 
 
 def step(
@@ -175,6 +176,8 @@ class _Search:
             groups.append(smaller_models(model, solution, leaving))
             # A term that adds nothing to the others goes without further ado.
             if not groups[0].df[1:].all():
+                if self.in_mass_style and np.ptp(groups[0].criteria(self.criterion)[groups[0].df == 0]) > _NOTICEABLE:
+                    warn("0 df terms are changing AIC")
                 idle = leaving[np.flatnonzero(groups[0].df[1:] == 0)[-1]]
                 return without_term(terms, idle), f"- {terms.term_labels[idle]}"
         if entering:

@@ -45,6 +45,10 @@
   .wrap("base", "svd", function(plain) function(x, ...) plain(moved_as_a_whole(x), ...))
   .wrap("leaps", "leaps.setup", function(plain) function(x, ...) plain(moved(x), ...))
 
+  # A sum of products over the rows ends as doubles, in which one huge row leaves few bits for the rest.
+  summed <- function(plain) function(...) (sums <- plain(...)) * (1 + wobble(length(sums)))
+  for (name in c("meatHC", "meatCL", "meatHAC")) .wrap("sandwich", name, summed)
+
   # A distribution function may have no data behind it, so its own result moves.
   families <- "norm|t|chisq|f|unif|exp|gamma|beta|lnorm|binom|pois|tukey|smirnov"
   moving <- function(plain) function(...) (p <- plain(...)) * (1 + wobble(length(p)) * !p %in% round(p))
