@@ -95,7 +95,7 @@ def _estimates(solution: Solution, n: int, names: list[str]) -> dict[str, Any]:
     np.fill_diagonal(pivoted, np.copysign(np.maximum(np.abs(pivoted.diagonal()), least), pivoted.diagonal()))
     inverse = lapack.dtrtri(pivoted)[0]
     # Beside those huge entries, rounding errors would be as large as the true entries of other columns.
-    shares = np.abs(inverse) * least[:, None]
+    shares = (np.abs(inverse).T * least).T
     inverse[:, solution.rank :] *= (shares > _ONLY_ROUNDING * shares.max(axis=0))[:, solution.rank :]
     return {
         "coefficients": named_vector(np.where(solution.aliased, np.nan, solution.coefficients[:, 0]), names),

@@ -23,7 +23,8 @@ class Whitening:
         self.weights, self.triangle = weights, np.eye(matrix.width)
         sample = matrix.at(slice(None, None, max(matrix.length // _SAMPLE, 1))).dense()
         factor = triangularize(sample.copy())
-        mixed = np.flatnonzero(np.abs(factor.diagonal()) > _DEPENDENT * np.hypot.reduce(factor, axis=0)[: len(factor)])
+        norms = np.hypot.reduce(factor[:, : len(factor)], axis=0)
+        mixed = np.flatnonzero(np.abs(factor.diagonal()) > _DEPENDENT * norms)
         self.triangle[np.ix_(mixed, mixed)] = triangularize(sample[:, mixed])
 
     def apply(self, rows: slice, block: Floats) -> Floats | float:
