@@ -93,10 +93,11 @@ def _estimates(solution: Solution, n: int, names: list[str]) -> dict[str, Any]:
             "a column of the model is zero in all the rows that are tested"
         )
     np.fill_diagonal(pivoted, np.copysign(np.maximum(np.abs(pivoted.diagonal()), least), pivoted.diagonal()))
-    inverse = lapack.dtrtri(pivoted)[0]
-    # Beside those huge entries, rounding errors would be as large as the true entries of other columns.
-    shares = (np.abs(inverse).T * least).T
-    inverse[:, solution.rank :] *= (shares > _ONLY_ROUNDING * shares.max(axis=0))[:, solution.rank :]
+    inverse, rank = lapack.dtrtri(pivoted)[0], solution.rank
+    # Divided by those tiny pivots, the rounding errors in a dependence would be as large as the true entries.
+    multiples = inverse[:rank, :rank] @ pivoted[:rank, rank:]
+    multiples *= _ONLY_ROUNDING * least[rank:] < (np.abs(multiples).T * least[:rank]).T
+    inverse[:rank, rank:] = -multiples @ inverse[rank:, rank:]
     return {
         "coefficients": named_vector(np.where(solution.aliased, np.nan, solution.coefficients[:, 0]), names),
         "vcov": matrix(inverse @ inverse.T * ratio(solution.rss[0], n - solution.rank), names, names),

@@ -25,7 +25,7 @@ from rlm.printing.printable import RList
 from rlm.vectors.coerce import as_numeric, as_strings
 from rlm.vectors.factors import as_factor, interaction
 from rlm.vectors.moments import five_numbers
-from rlm.vectors.values import as_floats
+from rlm.vectors.values import as_floats, is_missing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -91,8 +91,10 @@ def boxplot(
         variables = formula_variables(x, more[0] if more else None, parameters, per_row=False)
         if not variables.has_response or len(variables.names) < 2:
             raise RError(f"'formula' missing or incorrect: write the values and their groups, as in 'y ~ g', not {x!r}")
-        grouping = interaction(*variables.columns[1:], drop=drop, sep=sep, lex_order=lex_order)
-        labels, groups = split(as_numeric(variables.columns[0], variables.names[0]), grouping)
+        complete = np.flatnonzero(~np.any(list(map(is_missing, variables.columns)), axis=0))
+        values, *others = (column[complete] for column in variables.columns)
+        grouping = interaction(*others, drop=drop, sep=sep, lex_order=lex_order)
+        labels, groups = split(as_numeric(values, variables.names[0]), grouping)
         parameters = variables.parameters
         titles = axis_titles(" : ".join(variables.names[1:]), variables.names[0], parameters)
     else:

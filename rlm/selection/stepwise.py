@@ -191,7 +191,7 @@ class _Search:
         criteria = _stacked([group.criteria(self.criterion) for group in groups])
         useful = np.flatnonzero(_stacked([group.df for group in groups]))
         order = np.concatenate(([0], useful))
-        order = order[_best_first(criteria[order])]
+        order = order[_best_first(criteria[order], _stacked([group.rss for group in groups])[order])]
         if self.trace:
             changes = [*(f"- {terms.term_labels[i]}" for i in leaving), *(f"+ {term.label}" for term in entering)]
             self._show(groups, ["<none>", *changes], order)
@@ -209,10 +209,11 @@ class _Search:
         print(anova_text(values[order], [labels[i] for i in order], list(tables[0])), end="")
 
 
-def _best_first(criteria: Floats) -> np.ndarray:
+def _best_first(criteria: Floats, rss: Floats) -> np.ndarray:
     """Terms such as x and 2x tie exactly in R, and keep their order. Here they tie but for rounding."""
     order = criteria.argsort(kind="stable")
-    ranks = np.cumsum(~(np.diff(criteria[order], prepend=np.nan) < _TIED_WITHIN))
+    gaps, changes = (np.abs(np.diff(values[order], prepend=np.nan)) for values in (criteria, rss))
+    ranks = np.cumsum(~((gaps < _TIED_WITHIN) & (changes <= _TIED_WITHIN * rss[order])))
     return order[np.lexsort((order, ranks))]
 
 

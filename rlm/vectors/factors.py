@@ -26,7 +26,7 @@ def as_factor(x: Any, argument: str = "x") -> Factor:
     """R's `as.factor`: a factor stays as it is, and other vectors get their sorted values as levels."""
     vector = as_vector(x, argument)
     if isinstance(vector, Factor):
-        return Factor(vector.codes, vector.levels) if isinstance(vector, Text) else vector
+        return Factor(vector.codes, vector.levels).without_unused_levels() if isinstance(vector, Text) else vector
     missing = is_missing(vector)
     codes = np.full(len(vector), -1, dtype=np.int32)
     codes[~missing], distinct = pd.factorize(np.asarray(vector)[~missing], sort=True)

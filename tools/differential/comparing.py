@@ -58,7 +58,10 @@ def _shortened(found: list[Mismatch]) -> list[Mismatch]:
     alone = [replace(each, session=[*each.session[:-1][:2], each.session[-1]]) for each in found]
     outcomes = _last_in_r([[check.r for check in each.session] for each in alone])
     return [
-        short if outcome == each.expected else each for each, short, outcome in zip(found, alone, outcomes, strict=True)
+        short if outcome == each.expected else each
+        for each, short, outcome in zip(found, alone, outcomes, strict=True)
+        # Kendall's `cor` of columns with NA warns or not by what R did before. A fresh session decides.
+        if outcome.out != each.expected.out or differences(outcome, each.got)
     ]
 
 
