@@ -13,11 +13,14 @@ from rlm.language.deparse import deparse
 from rlm.language.evaluate import Evaluator
 from rlm.language.scope import Scope
 from rlm.language.syntax import names_in
+from rlm.linear.decomposition import column_order
 from rlm.linear.fit import Fit, as_fit, with_rows
 from rlm.linear.inference import t_multiplier
 from rlm.linear.term_effects import term_effects
 from rlm.printing.containers import named_vector
 from rlm.printing.printable import RList
+from rlm.solver.householder import triangularize
+from rlm.solver.least_squares import solve_factor
 from rlm.solver.strands import LazyMatrix
 from rlm.vectors.coerce import as_number, as_numeric
 from rlm.vectors.tables import Table
@@ -183,8 +186,7 @@ def _doubtful_rows(fit: Fit, target: _Target, policy: str, tol: float) -> np.nda
     if policy == "simple":
         warn('prediction from rank-deficient fit; consider predict(., rankdeficient="NA")')
         return None
-    null_space = np.linalg.qr(np.eye(target.x.width)[:, fit.solution.aliased] - fit.solution.dependencies()).Q
-    outside, whole = (target.x.squared_row_norms(basis) for basis in (null_space, np.eye(target.x.width)))
+    outside, whole = (target.x.squared_row_norms(basis) for basis in (_null_space(fit), np.eye(target.x.width)))
     doubtful = np.flatnonzero(outside >= tol**2 * whole)
     if not len(doubtful):
         return None
@@ -193,3 +195,15 @@ def _doubtful_rows(fit: Fit, target: _Target, policy: str, tol: float) -> np.nda
     elif policy == "NAwarn":
         warn("prediction from rank-deficient fit: NAs produced for non-estimable cases")
     return doubtful
+
+
+def _null_space(fit: Fit) -> Floats:
+    """What is orthogonal to the rows of the triangular factor, as R finds it.
+
+    R judges those rows by `lm`'s rule. With columns of very different sizes it so passes over true ones, and takes in
+    their place the axes of the aliased columns.
+    """
+    order, rows = column_order(fit), np.eye(len(fit.names))
+    rows[: fit.rank] = fit.solution.reduced[:, order]
+    kept = solve_factor(triangularize(rows.T.copy()), len(rows)).kept
+    return np.linalg.qr(rows[kept].T, "complete").Q[np.argsort(order), fit.rank :]
