@@ -17,6 +17,7 @@ from rlm.plots.style import Style, checked_size
 from rlm.plots.window import finite_range, open_plot
 from rlm.printing.containers import Frame, frame
 from rlm.printing.numbers import format_number
+from rlm.printing.rounding import signif
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -66,7 +67,8 @@ def influencePlot(
         draw_margin_text(ax, f"Cook's D: 0 to {format_number(largest, 3)}", 3, 0.1, 0.5, Style(), "center")
     if not id:
         return None
-    rows = noteworthy(residuals, cooks, hat)
+    # Of leverages that are equal but for rounding, the first count.
+    rows = noteworthy(residuals, cooks, signif(hat, 12))
     # If that is every row, car takes their numbers for one more measure.
     rows = most_extreme(rows, 2) if len(rows) == len(hat) else np.sort(rows)
     labels = deletions.rows[np.flatnonzero(used)[rows]]
