@@ -24,7 +24,7 @@ from rlm.vectors.values import Factor, Floats, as_floats
 
 _FIELDS = "statistic parameter method p.value data.name"
 _MOST_ADDED = 2000
-_ONLY_ROUNDING = 1e-11
+_TIMES_THE_ERROR = 10
 
 
 def bgtest(
@@ -96,7 +96,8 @@ def _estimates(solution: Solution, n: int, names: list[str]) -> dict[str, Any]:
     inverse, rank = lapack.dtrtri(pivoted)[0], solution.rank
     # Divided by those tiny pivots, the rounding errors in a dependence would be as large as the true entries.
     multiples = inverse[:rank, :rank] @ pivoted[:rank, rank:]
-    multiples *= _ONLY_ROUNDING * least[rank:] < (np.abs(multiples).T * least[:rank]).T
+    errors = np.outer(np.linalg.norm(inverse[:rank, :rank], axis=1), least[rank:] + least[:rank] @ np.abs(multiples))
+    multiples *= np.abs(multiples) > _TIMES_THE_ERROR * errors
     inverse[:rank, rank:] = -multiples @ inverse[rank:, rank:]
     return {
         "coefficients": named_vector(np.where(solution.aliased, np.nan, solution.coefficients[:, 0]), names),
