@@ -85,7 +85,7 @@ def _too_few_rows(spare: int, n: int) -> str:
 def _estimates(solution: Solution, n: int, names: list[str]) -> dict[str, Any]:
     """lmtest inverts the whole pivoted factor, so with aliased columns its covariances mean nothing."""
     pivoted = triangularize(solution.factor[:, np.argsort(solution.aliased, kind="stable")])
-    least = EPSILON * np.hypot.reduce(pivoted, axis=0)
+    least: Any = EPSILON * np.hypot.reduce(pivoted, axis=0)
     if not least.all():
         place = least.argmin() + 1
         raise RError(
