@@ -9,8 +9,7 @@ from rlm.diagnostics.sandwich import first_rows, vcovHC
 from rlm.errors import RError, choose
 from rlm.linear.fit import Fit
 from rlm.printing.numbers import EPSILON
-from rlm.solver.householder import triangularize
-from rlm.solver.least_squares import solve_factor
+from rlm.solver.least_squares import independent_columns
 from rlm.vectors.coerce import as_value
 from rlm.vectors.values import Columns, Floats
 
@@ -56,7 +55,7 @@ def _check_leverages(fit: Fit) -> None:
 def _check_rank(covariance: Floats) -> None:
     """car judges the rank as `lm` does, so that columns of very different sizes are enough to lower it."""
     size = len(covariance)
-    if (rank := solve_factor(triangularize(covariance.copy()), size).rank) < size:
+    if (rank := len(independent_columns(covariance))) < size:
         raise RError(
             f"hccm estimator is singular with rank {rank}.\n"
             "It is inconsistent as an estimate of the covariance matrix\n"

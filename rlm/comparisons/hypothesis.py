@@ -77,6 +77,7 @@ def linearHypothesis(
         columns |= {
             "RSS": [fit.rss + cost, fit.rss],
             "Df": [np.nan, count],
+            # As in R, it is the difference of the two, and so zero if the cost is only rounding error.
             "Sum of Sq": [np.nan, fit.rss + cost - fit.rss],
         }
     else:

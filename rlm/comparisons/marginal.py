@@ -17,8 +17,7 @@ from rlm.linear.pvalues import f_pvalues
 from rlm.printing.containers import AnovaTable, anova_table
 from rlm.printing.numbers import EPSILON
 from rlm.selection.scores import deletions
-from rlm.solver.householder import triangularize
-from rlm.solver.least_squares import solve_factor
+from rlm.solver.least_squares import independent_columns
 from rlm.vectors.coerce import as_flag
 from rlm.vectors.values import Floats
 
@@ -121,7 +120,7 @@ def _widened(covariance: Floats, own: list[int], above: list[int]) -> Floats | N
     shared = covariance[np.ix_(both, above)]
     if not above or not np.isfinite(shared).all():
         return None
-    kept = solve_factor(triangularize(shared.copy()), len(above)).kept
+    kept = independent_columns(shared)
     if len(kept) == len(above):
         return None
     tested = np.linalg.qr(shared[:, kept], "complete").Q[:, len(kept) :].T @ np.eye(len(covariance))[both]

@@ -19,8 +19,7 @@ from rlm.linear.inference import t_multiplier
 from rlm.linear.term_effects import term_effects
 from rlm.printing.containers import named_vector
 from rlm.printing.printable import RList
-from rlm.solver.householder import triangularize
-from rlm.solver.least_squares import solve_factor
+from rlm.solver.least_squares import independent_columns
 from rlm.solver.strands import LazyMatrix
 from rlm.vectors.coerce import as_number, as_numeric
 from rlm.vectors.tables import Table
@@ -205,5 +204,5 @@ def _null_space(fit: Fit) -> Floats:
     """
     order, rows = column_order(fit), np.eye(len(fit.names))
     rows[: fit.rank] = fit.solution.reduced[:, order]
-    kept = solve_factor(triangularize(rows.T.copy()), len(rows)).kept
+    kept = independent_columns(rows.T)
     return np.linalg.qr(rows[kept].T, "complete").Q[np.argsort(order), fit.rank :]

@@ -28,7 +28,7 @@ class Summary(Result):
     @property
     def coefficients(self) -> Matrix:
         """Estimates, standard errors, t values and p-values, without aliased coefficients."""
-        return matrix(self._statistics.table[self.fitted_model.solution.kept], self._kept_names, COLUMNS)
+        return matrix(self._statistics.table[self.fitted_model.solution.kept], self.fitted_model.kept_names, COLUMNS)
 
     @property
     def residuals(self) -> NamedVector:
@@ -64,8 +64,8 @@ class Summary(Result):
 
     @property
     def cov_unscaled(self) -> Matrix:
-        kept = self.fitted_model.solution.kept
-        return matrix(self.fitted_model.unscaled_covariance[np.ix_(kept, kept)], self._kept_names, self._kept_names)
+        kept, names = self.fitted_model.solution.kept, self.fitted_model.kept_names
+        return matrix(self.fitted_model.unscaled_covariance[np.ix_(kept, kept)], names, names)
 
     @property
     def correlation(self) -> Matrix:
@@ -74,11 +74,7 @@ class Summary(Result):
         with np.errstate(all="ignore"):
             spread = np.sqrt(covariance.diagonal() * self.sigma**2)
             values = covariance * self.sigma**2 / np.outer(spread, spread)
-        return matrix(mark_nan(values), self._kept_names, self._kept_names)
-
-    @property
-    def _kept_names(self) -> list[str]:
-        return self.fitted_model.kept_names
+        return matrix(mark_nan(values), self.fitted_model.kept_names, self.fitted_model.kept_names)
 
     def _fields(self) -> dict[str, Any]:
         fit = self.fitted_model
