@@ -68,9 +68,9 @@ def _unexplained_words(expected: Outcome, got: Outcome, reruns: list[Outcome]) -
     # Where words come and go in R too, which of them stands for which is a guess.
     shifting = _uneven_lines(ours) & set().union(*map(_uneven_lines, theirs))
     for (line, place), word in ours.items():
-        others = [changes[line, place] for changes in theirs if (line, place) in changes]
         if line in shifting:
             continue
+        others = [changes[line, place] for changes in theirs if (line, place) in changes]
         if not _within_scatter(original := words[line][place], word, others):
             found.append(f"line {line + 1}: {word!r} for {original!r}, where R also has {sorted(set(others))[:4]}")
     return found
